@@ -33,6 +33,7 @@ class Informant(NamedTuple):
     improved: int
     points_better: int
     points_worse: int
+    much_worse: int
     years_known: float | None
 
     @property
@@ -79,5 +80,6 @@ def score_informant(answers: Answers) -> Informant:
         improved=much_better + better,
         points_better=2 * much_better + better,
         points_worse=2 * much_worse + worse,
+        much_worse=much_worse,
         years_known=answers["informant_years"],
     )

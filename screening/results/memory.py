@@ -6,17 +6,56 @@ from collections.abc import Sequence
 from django.utils.translation import gettext as _
 
 from modeling.memory.predictor import Estimate, MemoryModel
+from questionnaires.conditions import at_least, one_of
+from questionnaires.fields import UNSPECIFIED_SIGN
 from questionnaires.memory_scores import Informant, Orientation, score_informant, score_orientation
 from questionnaires.models import Answers
+from questionnaires.models.memory import WARNING_SIGNS
 from screening.results.base_rates import base_rate, updated
+from screening.results.floors import Floor, advise
 from screening.results.result import DECIMALS, Advice, Result, Status
 
-# Each reason holds when its measure reaches the threshold.
-SEE_DOCTOR_AT = {"likelihood_ratio": 1, "iqcode": 4.5, "probability": 0.2}
-FOLLOW_UP_AT = {"likelihood_ratio": 0.2, "iqcode": 3.5, "errors": 5}
+SEE_DOCTOR, FOLLOW_UP = Advice.SEE_DOCTOR, Advice.FOLLOW_UP
+SCHOOLED = at_least("schooling", 8)
+HIGH_PROBABILITY = 0.2
 # Jorm's cut-off is "above 3.3", which at six decimals is this.
-SCHOOLED_FOLLOW_UP_AT = {"iqcode": 3.300001, "errors": 2}
-SCHOOLED_YEARS = 8
+ABOVE_JORMS = 3.300001
+ANY_WARNING = [*dict(WARNING_SIGNS), UNSPECIFIED_SIGN]
+
+# On the answers and the measures. Within a level, what the family reported comes first.
+FLOORS = (
+    Floor(SEE_DOCTOR, "rapid_decline", one_of("rapid_decline", 1)),
+    Floor(SEE_DOCTOR, "rapid_decline", one_of("onset", "weeks")),
+    Floor(SEE_DOCTOR, "warning_signs", one_of("warning_signs", *ANY_WARNING)),
+    Floor(SEE_DOCTOR, "hallucinations", one_of("history", "hallucinations")),
+    Floor(SEE_DOCTOR, "much_worse", at_least("much_worse", 4)),
+    Floor(SEE_DOCTOR, "much_worse", at_least("much_worse", 2), SCHOOLED),
+    Floor(SEE_DOCTOR, "iqcode", at_least("iqcode", 4.5)),
+    Floor(SEE_DOCTOR, "iqcode", at_least("sound_iqcode", 4.0)),
+    Floor(SEE_DOCTOR, "own_city", one_of("knows_city", 0)),
+    Floor(SEE_DOCTOR, "errors", at_least("errors", 8)),
+    Floor(SEE_DOCTOR, "errors", at_least("errors", 3), SCHOOLED),
+    Floor(SEE_DOCTOR, "no_words", one_of("words_recalled", 0), SCHOOLED),
+    Floor(SEE_DOCTOR, "informant_ratio", at_least("informant_ratio", 1)),
+    Floor(SEE_DOCTOR, "likelihood_ratio", at_least("likelihood_ratio", 1)),
+    Floor(SEE_DOCTOR, "probability", at_least("probability", HIGH_PROBABILITY)),
+    Floor(FOLLOW_UP, "much_worse", at_least("much_worse", 1)),
+    Floor(FOLLOW_UP, "iqcode", at_least("iqcode", 3.5)),
+    Floor(FOLLOW_UP, "iqcode", at_least("iqcode", ABOVE_JORMS), SCHOOLED),
+    Floor(FOLLOW_UP, "needs_help", one_of("history", "needs_help")),
+    Floor(FOLLOW_UP, "low_mood", one_of("history", "low_mood")),
+    # A file's plain "yes" may stand for any of the history.
+    Floor(FOLLOW_UP, "history", one_of("history", UNSPECIFIED_SIGN)),
+    Floor(FOLLOW_UP, "whereabouts", one_of("knows_place", 0)),
+    Floor(FOLLOW_UP, "whereabouts", one_of("knows_address", 0)),
+    Floor(FOLLOW_UP, "errors", at_least("errors", 5)),
+    Floor(FOLLOW_UP, "errors", at_least("errors", 2), SCHOOLED),
+    Floor(FOLLOW_UP, "year_or_month", one_of("knows_year", 0), SCHOOLED),
+    Floor(FOLLOW_UP, "year_or_month", one_of("knows_month", 0), SCHOOLED),
+    Floor(FOLLOW_UP, "no_words", one_of("words_recalled", 0)),
+    Floor(FOLLOW_UP, "likelihood_ratio", at_least("likelihood_ratio", 0.2)),
+    Floor(FOLLOW_UP, "doubtful", at_least("doubts", 1)),
+)
 REPEAT_AFTER_DAYS = 183
 # The schooling that is assumed when it is not known, since it never gives the softer advice.
 STRICTEST_SCHOOLING = 10
@@ -38,23 +77,6 @@ def strongest_reading(
     return max(both, alone)
 
 
-def reached(measures: dict[str, float], thresholds: dict[str, float]) -> list[str]:
-    return [name for name, threshold in thresholds.items() if measures[name] >= threshold]
-
-
-def advise(
-    answers: Answers, measures: dict[str, float], schooling: float, doubts: list[str]
-) -> tuple[Advice, list[str]]:
-    """The advice, and the reasons for it."""
-    reasons = reached(measures, SEE_DOCTOR_AT)
-    reasons += [name for name in ("warning_signs", "rapid_decline") if answers[name]]
-    if reasons:
-        return Advice.SEE_DOCTOR, reasons
-    schooled = SCHOOLED_FOLLOW_UP_AT if schooling >= SCHOOLED_YEARS else {}
-    reasons = reached(measures, FOLLOW_UP_AT | schooled)
-    return Advice.FOLLOW_UP if reasons or doubts else Advice.NO_SIGNS, reasons
-
-
 def score_one(answers: Answers, model: MemoryModel) -> Result:
     orientation, informant = score_orientation(answers), score_informant(answers)
     schooling_known = answers["education_years"] is not None
@@ -63,16 +85,25 @@ def score_one(answers: Answers, model: MemoryModel) -> Result:
     ratio = math.exp(log_lr.value)
     typical = base_rate(answers["country"], answers["age"], answers["sex"])
     probability = updated(typical, log_lr.value) if typical else None
+    doubts = orientation.doubts + informant.doubts
+    iqcode = round(informant.iqcode or 0, DECIMALS)
     measures = {
+        "schooling": schooling,
         "likelihood_ratio": round(ratio, DECIMALS),
         "probability": round(probability or 0, DECIMALS),
         "errors": round(orientation.errors or 0, DECIMALS),
-        "iqcode": round(informant.iqcode or 0, DECIMALS),
+        "iqcode": iqcode,
+        "much_worse": informant.much_worse,
+        "doubts": len(doubts),
     }
-    doubts = orientation.doubts + informant.doubts
-    advice, reasons = advise(answers, measures, schooling, doubts)
+    if not informant.doubts:
+        alone = math.exp(model.log_lr(None, informant.iqcode, schooling).value)
+        measures |= {"sound_iqcode": iqcode, "informant_ratio": round(alone, DECIMALS)}
+    advice, reasons = advise(FLOORS, answers | measures)
 
-    result = Result(Status.SCORED, advice, base_rate=typical, model=model.version)
+    result = Result(
+        Status.SCORED, advice or Advice.NO_SIGNS, base_rate=typical, model=model.version
+    )
     result.detail = {"reasons": reasons, "doubts": doubts}
     if orientation.doubts and informant.doubts and advice != Advice.SEE_DOCTOR:
         result.status = Status.INSUFFICIENT

@@ -132,16 +132,18 @@ def test_a_warning_sign_changes_the_advice_and_not_the_probability(sign):
         (0, 5, 0, "follow_up"),
         (0, 0, 7, "no_signs"),
         (0, 0, 8, "follow_up"),
-        (0, 0, 23, "follow_up"),
-        (0, 0, 24, "see_doctor"),
+        (0, 0, 16, "see_doctor"),
         (7, 2, 0, "no_signs"),
         (8, 2, 0, "follow_up"),
+        (8, 3, 0, "see_doctor"),
         (8, 0, 4, "no_signs"),
         (8, 0, 5, "follow_up"),
     ],
 )
 def test_each_threshold_on_the_scores(schooling, errors, worse, advice):
-    assert result(memory_answers(errors, worse, education_years=schooling)).advice == advice
+    lesser = ["knows_season", "knows_date", "knows_weekday", "knows_state", "knows_leader"]
+    missed = dict.fromkeys(lesser[:errors], 0)
+    assert result(memory_answers(0, worse, education_years=schooling, **missed)).advice == advice
 
 
 def test_under_60_there_is_advice_but_no_probability():
@@ -153,3 +155,39 @@ def test_an_urgent_sign_gives_no_score_even_when_another_answer_is_wrong():
     urgent = result(memory_answers(urgent_signs=1, age=""))
     assert (urgent.status, urgent.advice, urgent.probability) == ("urgent", "urgent", None)
     assert "age:" in urgent.message
+
+
+@pytest.mark.parametrize(
+    ("schooling", "changes", "advice", "reason"),
+    [
+        (16, {"iqcode_2": 5, "iqcode_3": 5}, "see_doctor", "much_worse"),
+        (16, {"iqcode_13": 5, "iqcode_14": 5}, "see_doctor", "much_worse"),
+        (None, {"iqcode_13": 5, "iqcode_14": 5}, "see_doctor", "much_worse"),
+        (16, {"knows_year": 0}, "follow_up", "year_or_month"),
+        (8, {"knows_month": 0}, "follow_up", "year_or_month"),
+        (0, {"iqcode_2": 5}, "follow_up", "much_worse"),
+        (0, dict.fromkeys(IQCODE_ITEMS[:3], 5), "follow_up", "much_worse"),
+        (0, dict.fromkeys(IQCODE_ITEMS[:4], 5), "see_doctor", "much_worse"),
+        (0, dict.fromkeys(IQCODE_ITEMS[:11], 5), "see_doctor", "much_worse"),
+        (0, {"knows_place": 0}, "follow_up", "whereabouts"),
+        (0, {"knows_address": 0}, "follow_up", "whereabouts"),
+        (
+            0,
+            dict.fromkeys(["knows_city", "knows_address", "knows_place", "knows_weekday"], 0),
+            "see_doctor",
+            "own_city",
+        ),
+        (0, dict.fromkeys(set(ORIENTATION_ITEMS[:9]) - {"knows_city"}, 0), "see_doctor", "errors"),
+    ],
+)
+def test_what_was_reported_is_never_argued_away(schooling, changes, advice, reason):
+    scored = result(memory_answers(education_years=schooling, **changes))
+    assert scored.advice == advice
+    assert reason in scored.detail["reasons"]
+
+
+def test_their_own_half_does_not_soften_what_the_informant_reported():
+    answers = memory_answers(points_worse=8, knows_date=0)
+    assert result(answers | NO_ORIENTATION).advice == Advice.SEE_DOCTOR
+    assert result(answers).advice == Advice.SEE_DOCTOR
+    assert result(answers).likelihood_ratio < 1

@@ -9,7 +9,7 @@ from questionnaires.memory_scores import score_informant, score_orientation
 from questionnaires.models import Answers
 from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS, MemoryCheck
 from screening.results.base_rates import YOUNGEST
-from screening.results.memory import SEE_DOCTOR_AT
+from screening.results.memory import HIGH_PROBABILITY
 from screening.results.result import Advice, Result, Status
 from screening.results.section import Entry, Section
 from screening.results.wording.numbers import estimate_for_doctor, probability_chart
@@ -49,6 +49,26 @@ WARNING_ADVICE = {
     "medicines": _("Medicines: have one person hand them out, and ask a pharmacist to check them."),
     "personality": _("Personality or speech: tell the doctor, even if their memory seems fine."),
     UNSPECIFIED_SIGN: _("Tell the doctor about the warning sign, and keep them safe until then."),
+}
+# Why the advice was given, by the code of its floor.
+REASONS = {
+    "rapid_decline": _("The changes came on within weeks."),
+    "warning_signs": _("A warning sign was reported."),
+    "hallucinations": _("They see things that are not there."),
+    "much_worse": _("Compared with 10 years ago, something is much worse."),
+    "iqcode": _("Taken together, the changes over 10 years are more than is usual with age."),
+    "own_city": _("They could not name their own city or village."),
+    "errors": _("They missed more questions than is usual with their schooling."),
+    "no_words": _("They recalled none of the three words."),
+    "informant_ratio": _("The changes reported are, by themselves, like those seen in dementia."),
+    "likelihood_ratio": _("The answers as a whole do not rule out a memory problem."),
+    "probability": _("At their age, dementia is fairly common in people with these answers."),
+    "needs_help": _("They now need help with everyday tasks."),
+    "low_mood": _("They have been low, or lost interest, for two weeks or more."),
+    "history": _("Something in their recent health was marked, but not named."),
+    "whereabouts": _("They could not say what this place is, or give their address."),
+    "year_or_month": _("They did not know the year or the month."),
+    "doubtful": _("Half of the check is missing, or cannot be relied on."),
 }
 # What weakened a half, and how to mend it.
 DOUBTS = {
@@ -98,7 +118,9 @@ def verdict(result: Result) -> str:
     reasons = result.detail["reasons"]
     if "rapid_decline" in reasons:
         return "see_doctor_soon"
-    if result.status == Status.INSUFFICIENT or (result.advice == Advice.FOLLOW_UP and not reasons):
+    if result.status == Status.INSUFFICIENT or (
+        result.advice == Advice.FOLLOW_UP and reasons in ([], ["doubtful"])
+    ):
         return "incomplete"
     return str(result.advice)
 
@@ -106,7 +128,7 @@ def verdict(result: Result) -> str:
 def before_number(entry: Entry) -> list[Any]:
     answers, result = entry.answers, entry.result
     lines = []
-    is_low = (result.probability or 0) < SEE_DOCTOR_AT["probability"]
+    is_low = (result.probability or 0) < HIGH_PROBABILITY
     if result.advice == Advice.SEE_DOCTOR and is_low and result.probability is not None:
         is_young = answers["age"] < UNUSUAL_BEFORE_AGE
         lines.append(WORDS["unusual_at_this_age" if is_young else "low_number"])
@@ -199,7 +221,7 @@ def describe(entry: Entry) -> Section:
         ],
         before_number=before_number(entry),
         chart=probability_chart(entry),
-        drivers=drivers(answers),
+        drivers=[*(REASONS[code] for code in result.detail["reasons"]), *drivers(answers)],
         notes=[WORDS["not_a_diagnosis"]],
         findings=findings(entry),
     )

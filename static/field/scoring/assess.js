@@ -14,6 +14,6 @@ export function verdictOf({ form, result }) {
   if (form === "risk") return result.probability == null ? "too_young" : (result.advice ?? "not_raised");
   const { reasons } = result.detail;
   if (reasons.includes("rapid_decline")) return "see_doctor_soon";
-  const isIncomplete = result.status === "insufficient" || (result.advice === "follow_up" && !reasons.length);
+  const isIncomplete = result.status === "insufficient" || (result.advice === "follow_up" && reasons.every((reason) => reason === "doubtful"));
   return isIncomplete ? "incomplete" : result.advice;
 }

@@ -1,6 +1,7 @@
 // The arithmetic of memory_scores.py, results/memory.py and the memory predictor.
 import { rules } from "../pack.js";
 import { baseRate, clamp, rounded, sum, updated } from "./base-rates.js";
+import { advise } from "./floors.js";
 
 const holding = (tests) => Object.keys(tests).filter((name) => tests[name]);
 
@@ -22,6 +23,7 @@ export function scoreInformant(answers) {
   const dontKnows = all.filter((rating) => rating !== "na").length - rated.length;
   return {
     given: rated.length ? NO_CHANGE + pointsWorse / rated.length : 0,
+    muchWorse: rated.filter((rating) => rating === 5).length,
     ifRestNormal: NO_CHANGE + pointsWorse / all.length,
     doubts: holding({
       few_rated: rated.length < SOUND_HALF.rated,
@@ -62,24 +64,25 @@ function strongestReading(model, orientation, informant, schooling) {
   return alone.value > both.value ? alone : both;
 }
 
-function advise(answers, measures, schooling, doubts) {
-  const reached = (thresholds) => Object.keys(thresholds).filter((name) => rounded(measures[name]) >= thresholds[name]);
-  const signs = holding({ warning_signs: answers.warning_signs?.length, rapid_decline: answers.rapid_decline });
-  const strong = [...reached(rules.SEE_DOCTOR_AT), ...signs];
-  if (strong.length) return ["see_doctor", strong];
-  const reasons = reached({ ...rules.FOLLOW_UP_AT, ...(schooling >= rules.SCHOOLED_YEARS && rules.SCHOOLED_FOLLOW_UP_AT) });
-  return [reasons.length || doubts.length ? "follow_up" : "no_signs", reasons];
-}
-
 export function scoreMemory(answers, model) {
   const [orientation, informant] = [scoreOrientation(answers), scoreInformant(answers)];
   const schooling = answers.education_years ?? rules.STRICTEST_SCHOOLING;
   const reading = strongestReading(model, orientation, informant, schooling);
   const typical = baseRate(answers);
   const probability = typical ? updated(typical, reading.value) : 0;
-  const measures = { likelihood_ratio: Math.exp(reading.value), probability, errors: orientation.given, iqcode: informant.given };
   const doubts = [...orientation.doubts, ...informant.doubts];
-  const [advice, reasons] = advise(answers, measures, schooling, doubts);
+  const alone = Math.exp(logLr(model, model.lines.informant, 0, informant.given, schooling).value);
+  const measures = {
+    schooling,
+    likelihood_ratio: rounded(Math.exp(reading.value)),
+    probability: rounded(probability),
+    errors: rounded(orientation.given),
+    iqcode: rounded(informant.given),
+    much_worse: informant.muchWorse,
+    doubts: doubts.length,
+    ...(!informant.doubts.length && { sound_iqcode: rounded(informant.given), informant_ratio: rounded(alone) }),
+  };
+  const { advice = "no_signs", reasons } = advise(rules.FLOORS, { ...answers, ...measures });
 
   const result = { status: "scored", advice, base_rate: typical, detail: { reasons, doubts } };
   if (orientation.doubts.length && informant.doubts.length && advice !== "see_doctor") {

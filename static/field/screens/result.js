@@ -17,7 +17,7 @@ function beforeNumber({ answers, result }) {
   const say = pack.memory.words;
   if (answers.age < rules.YOUNGEST) return say.too_young;
   if (answers.education_years == null) return say.no_schooling;
-  const isLow = result.advice === "see_doctor" && result.probability < rules.SEE_DOCTOR_AT.probability;
+  const isLow = result.advice === "see_doctor" && result.probability < rules.HIGH_PROBABILITY;
   return isLow && (answers.age < rules.UNUSUAL_BEFORE_AGE ? say.unusual_at_this_age : say.low_number);
 }
 
