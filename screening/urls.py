@@ -9,5 +9,6 @@ urlpatterns = [
     path("api/", include("screening.api.urls")),
     path("field/", include("screening.fieldwork.urls")),
     path("", include("screening.review.urls")),
+    path("staff/", include("screening.data_urls")),
     path("language/", login_not_required(set_language), name="set_language"),
 ]

@@ -11,8 +11,8 @@ from questionnaires.models import QUESTIONNAIRES
 from screening.api.docs import JSON, PlainDocs
 from screening.api.rows import check_row, read_row
 from screening.api.schemas import RESULT, row_schema
+from screening.instruments.assess import SCORERS, assess
 from screening.records.model_versions import active_model
-from screening.results.assess import SCORERS, assess
 from screening.results.result import Result, Status
 
 DESCRIPTION: Any = _(

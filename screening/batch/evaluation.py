@@ -10,7 +10,7 @@ from modeling.cohorts.cohort import OUTCOME, Cohort
 from questionnaires.memory_scores import NO_CHANGE
 from questionnaires.models.memory import IQCODE_ITEMS
 from questionnaires.validation import Validator
-from screening.results.assess import assess_many
+from screening.instruments.assess import assess_many
 from screening.results.base_rates import YOUNGEST
 
 MEASURES = ["probability", "base_rate", "likelihood_ratio"]

@@ -11,7 +11,7 @@ from modeling.catalogue import Model
 from modeling.tables import Table, TableError, safe_cell
 from questionnaires.models import QUESTIONNAIRES
 from questionnaires.validation import Checked, Validator
-from screening.results.assess import assess_many
+from screening.instruments.assess import assess_many
 from screening.results.result import PUBLIC_FIELDS, Result
 
 BATCH_ROWS = 100

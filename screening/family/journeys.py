@@ -14,11 +14,11 @@ from questionnaires.models.memory import IQCODE_ITEMS
 from questionnaires.steps import URGENT, Step
 from questionnaires.validation import Checked, check
 from screening.family.progress import Progress, own_answers
+from screening.instruments.assess import SCORERS
 from screening.records.flags import flag_new
 from screening.records.models import Journey, Link, Person, Screening, Site
 from screening.records.reports import check_before, entry_of
 from screening.records.screenings import add_screening, revise
-from screening.results.assess import SCORERS
 from screening.results.report import Report
 from screening.results.result import Result, Status
 from screening.results.section import Entry

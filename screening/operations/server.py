@@ -19,9 +19,9 @@ from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
 from modeling.catalogue import bundled
+from screening.instruments.assess import SCORERS
 from screening.operations.workers import watch_database
 from screening.results import charts, pdf
-from screening.results.assess import SCORERS
 
 THREADS = 8
 GRACE_SECONDS = 5

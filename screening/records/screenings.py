@@ -7,10 +7,10 @@ from django.db import transaction
 from questionnaires.models import QUESTIONNAIRES, Answers
 from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import Checked
+from screening.instruments.assess import assess
 from screening.records.model_versions import active_model
 from screening.records.models import Account, Person, Revision, Screening
 from screening.records.people import mark_changed
-from screening.results.assess import assess
 from screening.results.result import Result, Status
 
 SAMPLED_SHARE = 0.05

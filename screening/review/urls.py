@@ -56,6 +56,5 @@ pages = [
 
 urlpatterns = [
     path("staff/", include((pages, "review"))),
-    path("staff/", include("screening.review.data.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from screening.review.data.demo.answers import invent
+from screening.demo.answers import invent
 from scripts.benchmarks.demo_data import DATABASES, demo_server, password
 from scripts.benchmarks.figure import Figure, p95, seconds
 from tests.support.data_desk import Page, RemoteDesk

@@ -15,7 +15,7 @@ from django.test import Client
 
 from questionnaires.validation import check
 from screening.fieldwork.sync.wire import MOST_RECORDS
-from screening.results.assess import assess
+from screening.instruments.assess import assess
 from tests.support.answers import memory_answers
 from tests.support.factories import PASSWORD
 

@@ -14,6 +14,7 @@ from questionnaires.validation import Checked, Validator, judge
 from screening.fieldwork.phones import is_active
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.clock import timing
+from screening.instruments.assess import assess
 from screening.records import audit, flags
 from screening.records.model_versions import active_model
 from screening.records.models import (
@@ -31,7 +32,6 @@ from screening.records.models.phones import Holding
 from screening.records.people import mark_changed
 from screening.records.referrals import record_leaving, record_outcome
 from screening.records.screenings import new_revision, revise
-from screening.results.assess import assess
 
 DETAILS = ("name", "household", "phone", "sex", "education_years", "birth_date", "consent")
 

@@ -7,10 +7,10 @@ from django.core.management import call_command
 from django.core.management.base import BaseCommand, CommandError
 from django.db import connection, transaction
 
+from screening.demo import programme
+from screening.demo.population import Population
+from screening.records.bulk import larger_cache
 from screening.records.models import Account, Person, Site
-from screening.review.data.bulk import larger_cache
-from screening.review.data.demo import programme
-from screening.review.data.demo.population import Population
 
 
 class Command(BaseCommand):

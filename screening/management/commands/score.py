@@ -10,7 +10,7 @@ from modeling.catalogue import Model
 from modeling.tables import Table, open_table
 from screening.batch import scoring
 from screening.batch.command import FileCommand, add_model_option
-from screening.results.assess import SCORERS
+from screening.instruments.assess import SCORERS
 
 LISTED_ROWS = 20
 

@@ -11,10 +11,10 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import QUESTIONNAIRES
+from screening.instruments.assess import SCORERS
 from screening.records import reviews, scope
 from screening.records.models import Account, Flag, Screening
 from screening.records.models.screenings import WAITING
-from screening.results.assess import SCORERS
 from screening.results.result import Advice
 from screening.review.access import StaffRequest, reviewers_only
 from screening.review.listing import PAGE_SIZE, Filters, choice, day, page_of, several

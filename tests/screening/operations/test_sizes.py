@@ -15,7 +15,7 @@ from openpyxl import Workbook
 
 from screening.api.rows import MAX_BYTES
 from screening.fieldwork.sync.wire import MOST_RECORDS
-from screening.review.data.imports.work import LIMITS
+from screening.imports.work import LIMITS
 from tests.support.answers import memory_answers
 from tests.support.programme import Admin, fill
 from tests.support.server import Server

@@ -7,8 +7,8 @@ import pytest
 from fhir.resources.R4B.bundle import Bundle
 
 from questionnaires.validation import check
+from screening.instruments.assess import assess
 from screening.results import fhir
-from screening.results.assess import assess
 from tests.support.answers import future_answers, memory_answers, risk_answers
 
 pytestmark = pytest.mark.review

@@ -12,9 +12,9 @@ from django.urls import get_resolver
 from django.utils.regex_helper import normalize
 
 from modeling.catalogue import bundled
+from screening.exports.files import write_export
 from screening.records import jobs
 from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt, Referral
-from screening.review.data.exports.files import write_export
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.jobs import run_waiting_jobs

@@ -12,8 +12,8 @@ from questionnaires.forms import StepForm
 from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import check
 from screening.fieldwork.pack import one_question_each
+from screening.instruments.assess import assess
 from screening.records.flags import name_key
-from screening.results.assess import assess
 from screening.results.section import Entry
 from screening.results.wording import memory, risk
 

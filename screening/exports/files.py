@@ -1,0 +1,147 @@
+"""The job that writes an export."""
+
+import json
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import count
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Count, QuerySet, TextChoices
+from django.utils import timezone, translation
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
+
+from screening.exports import spreadsheets
+from screening.exports.columns import Layout, dictionary_headings
+from screening.exports.records import Record, record_batches
+from screening.exports.unidentified import Disguise
+from screening.records.bulk import batches, larger_cache
+from screening.records.jobs import JobFailed, Run
+from screening.records.models import Screening
+from screening.records.reports import screening_report
+from screening.results import fhir
+from screening.results.pdf import report_pdf
+from screening.review.selection import selected_for
+
+SCREENINGS_A_BUNDLE = 100
+
+
+class Format(TextChoices):
+    XLSX = "xlsx", _("Excel workbook (XLSX)")
+    CSV = "csv", _("CSV, for statistics programs")
+    PDF = "pdf", _("A PDF for each screening, in a ZIP")
+    FHIR = "fhir", _("FHIR R4 bundles, for a health record system")
+
+
+MOST_SCREENINGS: dict[str, int] = {Format.XLSX: 1_000_000, Format.PDF: 2_000}
+
+
+def refusal(kind: str, screenings: int) -> str:
+    if not screenings:
+        return gettext("No screening matches these filters.")
+    if screenings > MOST_SCREENINGS.get(kind, screenings):
+        return gettext(
+            "This format takes up to %(most)s screenings at a time, and %(count)s match. "
+            "Choose fewer dates or one site."
+        ) % {"most": f"{MOST_SCREENINGS[kind]:,}", "count": f"{screenings:,}"}
+    return ""
+
+
+class Export:
+    def __init__(self, run: Run, screenings: QuerySet[Screening], identified: bool) -> None:
+        self.run, self.screenings, self.identified = run, screenings, identified
+        self.disguise = None if identified else Disguise()
+        sizes = dict(screenings.values_list("form").annotate(n=Count("*")).order_by("form"))
+        self.layouts = [Layout(form, identified=identified) for form in sizes]
+        self.done, self.total = 0, sum(sizes.values())
+
+    def name(self, what: str, extension: str) -> str:
+        kind = "identified" if self.identified else "unidentified"
+        return f"memorycheck-{what}-{kind}-{timezone.localdate()}.{extension}"
+
+    def advance(self, screenings: int) -> None:
+        self.done += screenings
+        self.run.progress(self.done, max(self.done, self.total))
+
+    def records(self, form: str) -> Iterator[Record]:
+        for batch in record_batches(self.screenings.filter(form=form), self.disguise):
+            yield from batch
+            self.advance(len(batch))
+
+    def dictionary(self) -> spreadsheets.Rows:
+        return [entry for layout in self.layouts for entry in layout.dictionary()]
+
+    def csv(self) -> None:
+        for layout in self.layouts:
+            with self.run.output(self.name(layout.form, "csv"), spreadsheets.CSV) as file:
+                rows = layout.rows(self.records(layout.form))
+                spreadsheets.write_csv(file, layout.headings, rows)
+        with self.run.output(self.name("dictionary", "csv"), spreadsheets.CSV) as file:
+            spreadsheets.write_csv(file, dictionary_headings(), self.dictionary())
+
+    def xlsx(self) -> None:
+        name = self.name("screenings", "xlsx")
+        with self.run.output(name, spreadsheets.XLSX) as file, spreadsheets.workbook(file) as book:
+            for layout in self.layouts:
+                book.add_sheet(layout.form, layout.headings, layout.rows(self.records(layout.form)))
+            book.add_sheet("dictionary", dictionary_headings(), self.dictionary(), [10, 22, 80, 80])
+
+    @contextmanager
+    def archive(self, what: str) -> Iterator[zipfile.ZipFile]:
+        with (
+            self.run.output(self.name(what, "zip"), "application/zip") as file,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped,
+        ):
+            yield zipped
+
+    def pdf(self) -> None:
+        ids = list(self.screenings.order_by("taken_on").values_list("pk", flat=True))
+        with self.archive("reports") as zipped:
+            for pk in ids:
+                if screening := self.screenings.select_related("person").filter(pk=pk).first():
+                    name = f"{screening.taken_on}-{screening.form}-{pk}.pdf"
+                    zipped.writestr(name, report_pdf(screening_report(screening)))
+                self.advance(1)
+
+    def fhir(self) -> None:
+        with self.archive("fhir") as zipped, translation.override("en"):
+            for name, resources in self.bundles():
+                bundle = json.dumps(fhir.transaction(resources), ensure_ascii=False)
+                zipped.writestr(f"{name}.json", bundle)
+
+    def bundles(self) -> Iterator[tuple[str, list[dict[str, Any]]]]:
+        forms = {layout.form: fhir.Form(layout.form) for layout in self.layouts}
+        yield "questionnaires", [form.questionnaire() for form in forms.values()]
+        for slug, form in forms.items():
+            for number, batch in zip(count(1), batches(self.records(slug), SCREENINGS_A_BUNDLE)):
+                visits = [as_visit(slug, record) for record in batch]
+                yield f"{slug}-{number:05}", [each for v in visits for each in form.resources(v)]
+
+
+def as_visit(form: str, record: Record) -> fhir.Visit:
+    return fhir.Visit(
+        id=UUID(record["id"]),
+        person_id=UUID(record["person_id"]),
+        form=form,
+        form_version=record["form_version"],
+        date=str(record.get("taken_on") or record["taken_month"]),
+        is_corrected=record["revision"] > 1,
+        answers=record["answers"],
+        result=record["result"],
+        name=record.get("name", ""),
+        phone=record.get("phone", ""),
+        birth_date=str(record.get("birth_date") or ""),
+    )
+
+
+def write_export(run: Run, choices: dict[str, str], kind: str, identified: bool) -> dict[str, int]:
+    export = Export(run, selected_for(run, choices).matching, identified)
+    if cause := refusal(kind, export.total):
+        raise JobFailed(cause)
+    export.advance(0)
+    writers = {"csv": export.csv, "xlsx": export.xlsx, "pdf": export.pdf, "fhir": export.fhir}
+    with larger_cache(megabytes=40):
+        writers[kind]()
+    return {"screenings": export.done}

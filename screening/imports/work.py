@@ -1,0 +1,159 @@
+"""The two jobs of an import: checking the file, and then storing its sound rows."""
+
+import json
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, BinaryIO, cast
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from modeling.tables import Limits, TableError, open_table
+from screening.exports import spreadsheets
+from screening.imports.plan import Plan
+from screening.imports.rows import OTHER_HEADINGS, Row, columns_for
+from screening.records import audit, bulk, flags, jobs, scope
+from screening.records.models import Account, Erasure, Person, Screening, Site, StoredFile
+from screening.records.people import mark_changed
+
+LIMITS = Limits(file_bytes=20_000_000, rows=100_000, columns=500, unpacked_bytes=200_000_000)
+PREVIEW = "preview.json"
+SHOWN_ROWS, SHOWN_PROBLEMS = 5, 50
+# Looking for duplicates reads whole villages, so it is done for many screenings at once.
+FLAGGED_AT_ONCE = 5_000
+
+
+@contextmanager
+def planned(run: jobs.Run, upload: str, kind: str, site: int, dates: str) -> Iterator[Plan]:
+    owner = cast(Account, run.job.owner)
+    place = scope.sites_of(owner).filter(pk=site).first()
+    if not (place and owner.is_active and owner.is_reviewer):
+        raise jobs.JobFailed(_("You no longer have access to these records."))
+    expected = [*columns_for(kind), *OTHER_HEADINGS]
+    try:
+        with (
+            jobs.open_file(StoredFile.objects.get(pk=upload, owner=owner)) as file,
+            open_table(cast(BinaryIO, file), expected, LIMITS) as table,
+        ):
+            yield Plan(table, kind, place, dates)
+    except TableError as error:
+        raise jobs.JobFailed(str(error)) from error
+
+
+def tally(counts: Counter[str], batch: list[Row]) -> None:
+    for row in batch:
+        counts["rows"] += 1
+        counts["faulty" if row.errors else "new" if row.is_new else "known"] += 1
+        counts["people"] += row.adds_person
+        counts["screenings"] += row.screening is not None
+
+
+def visits_of(batch: list[Row]) -> list[tuple[Screening, Any]]:
+    return [(row.screening, row.checked) for row in batch if row.screening]
+
+
+class Preview:
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.first_rows: list[Row] = []
+        self.errors: list[list[Any]] = []
+        self.notes: list[list[Any]] = []
+
+    def problems(self, run: jobs.Run, plan: Plan) -> Iterator[list[Any]]:
+        for batch in plan.batches():
+            tally(self.counts, batch)
+            self.first_rows = [*self.first_rows, *(row for row in batch if row.is_new)][:SHOWN_ROWS]
+            for row in batch:
+                shown = self.errors if row.errors else self.notes
+                for column, cause in (row.errors or row.notes).items():
+                    problem = [row.number, column, row.cells.get(column, "")[:100], cause]
+                    if len(shown) < SHOWN_PROBLEMS:
+                        shown.append(problem)
+                    yield [*problem, _("Yes") if row.errors else _("No")]
+            run.progress(self.counts["rows"], 0)
+
+    def as_json(self, plan: Plan) -> bytes:
+        bulk.scored_revisions(visits_of(self.first_rows), None)
+        first_rows = [
+            {
+                "number": row.number,
+                "name": row.person.name or row.reference,
+                "age": row.checked.answers["age"],
+                "day": str(row.day) if row.screening else "",
+                "advice": row.screening.get_advice_display() if row.screening else "",
+            }
+            for row in self.first_rows
+        ]
+        shown = {"rows": first_rows, "errors": self.errors, "notes": self.notes}
+        return json.dumps({**shown, "site": plan.site.name, "ignored": plan.ignored}).encode()
+
+
+def check_file(run: jobs.Run, **upload: Any) -> dict[str, int]:
+    """Stores no record. What it shows of people goes in files, which erasure reaches."""
+    preview = Preview()
+    headings = [_("Row"), _("Column"), _("Value"), _("Problem"), _("Left out")]
+    with planned(run, **upload) as plan, run.output("problems.csv", spreadsheets.CSV) as file:
+        spreadsheets.write_csv(file, headings, preview.problems(run, plan))
+        if not preview.counts["rows"]:
+            raise jobs.JobFailed(_("The file has no rows below its header."))
+    with run.output(PREVIEW, "application/json") as file:
+        file.write(preview.as_json(plan))
+    return dict(preview.counts)
+
+
+def read_preview(files: QuerySet[StoredFile]) -> dict[str, Any] | None:
+    stored = files.filter(name=PREVIEW).first()
+    if not stored:
+        return None
+    with jobs.open_file(stored) as file:
+        return json.load(file)
+
+
+def store(batch: list[Row], site: Site, actor: Account | None) -> list[Screening]:
+    new = [row for row in batch if row.is_new]
+    if not new:
+        return []
+    revisions = bulk.scored_revisions(visits_of(new), actor)
+    person_ids = {row.person.pk for row in new}
+    with transaction.atomic():
+        # Since the plan was made, someone may have been erased, or the same file imported.
+        Site.objects.select_for_update(no_key=True).get(pk=site.pk)
+        erased = ids_among(Erasure, person_ids)
+        not_to_add = erased | ids_among(Person, person_ids)
+        stored = ids_among(Screening, {revision.screening.pk for revision in revisions})
+        people = [row.person for row in new if row.adds_person and row.person.pk not in not_to_add]
+        revisions = [
+            revision
+            for revision in revisions
+            if revision.screening.pk not in stored and revision.screening.person_id not in erased
+        ]
+        screenings = [revision.screening for revision in revisions]
+        bulk.insert(people)
+        bulk.store(revisions)
+        mark_changed(Person.objects.filter(pk__in=person_ids))
+        if added := screenings or people:
+            audit.log(actor, "import record", *(record.pk for record in added))
+    return screenings
+
+
+def ids_among(model: Any, ids: set[Any]) -> set[Any]:
+    return set(model.objects.filter(pk__in=ids).values_list("pk", flat=True))
+
+
+def import_file(run: jobs.Run, rows: int, **upload: Any) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    unflagged: list[Screening] = []
+    with bulk.larger_cache(megabytes=40), planned(run, **upload) as plan:
+        try:
+            for batch in plan.batches():
+                run.progress(counts["rows"], rows)
+                unflagged += store(batch, plan.site, run.job.owner)
+                tally(counts, batch)
+                if len(unflagged) >= FLAGGED_AT_ONCE:
+                    flags.flag_new(unflagged)
+                    unflagged = []
+        finally:  # What a cancelled import has stored stays, and needs its flags too.
+            flags.flag_new(unflagged)
+    return dict(counts)

@@ -1,0 +1,1 @@
+"""How the programme is going: the dashboard and the monthly report."""

@@ -1,0 +1,99 @@
+"""The panels on what followed: the funnel, each referral's fate, and the diagnoses."""
+
+from itertools import pairwise
+
+from django.db.models import Avg, Case, Count, Q, When
+from django.utils.translation import gettext as _
+
+from screening.records.models import Referral
+from screening.reporting import indicators
+from screening.reporting.dashboard import panel
+from screening.reporting.dashboard.panel import Line, Links, Panel, share
+from screening.results.charts import HAS, TYPICAL
+from screening.review.referrals.lists import OUTCOMES, past_due
+from screening.review.selection import Selection
+
+BAND_EDGES = [0, 0.1, 0.25, 0.5, 0.75, 1]
+
+
+def funnel(selection: Selection, links: Links) -> Panel:
+    people = indicators.count(selection, indicators.FUNNEL)[None]
+    lines: list[Line] = []
+    for stage in indicators.FUNNEL:
+        count, before = people[stage.key], lines[-1].value if lines else 0
+        link = links.to(stage.records, **stage.listed_by)
+        lines.append(Line(str(stage.label), link, count, [f"{count:,}", share(count, before)]))
+    return Panel(
+        "funnel",
+        _("From screening to diagnosis"),
+        _("Each person is counted once. The lists show each of their screenings or referrals."),
+        [_("Step"), _("People"), _("Of the step before")],
+        lines,
+        panel.bars(lines),
+    )
+
+
+def referrals(selection: Selection, links: Links) -> Panel:
+    """Every referral is in one line, so those who moved or died are accounted for."""
+    groups = selection.referrals.values_list("state").annotate(
+        n=Count("*"), overdue=Count("state", filter=past_due())
+    )
+    counts: dict[str, int] = {}
+    for state, count, overdue in groups:
+        is_open = state == Referral.State.OPEN
+        counts |= {"overdue": overdue, "waiting": count - overdue} if is_open else {state: count}
+    lines = []
+    for state, label in [("overdue", _("Overdue")), ("waiting", _("Not yet due")), *OUTCOMES]:
+        count = counts.get(state, 0)
+        cells = [f"{count:,}", share(count, sum(counts.values()))]
+        lines.append(Line(str(label), links.to("referrals", state=state), count, cells))
+    headings = [_("Outcome"), _("Referrals"), _("Share")]
+    return Panel("referrals", _("What came of referrals"), "", headings, lines, panel.bars(lines))
+
+
+def diagnoses(selection: Selection, links: Links) -> Panel:
+    bands = list(pairwise(BAND_EDGES))
+    lower = [
+        When(screening__probability__lt=high, then=n) for n, (_l, high) in enumerate(bands[:-1])
+    ]
+    checked = selection.referrals.exclude(diagnosis="").filter(
+        screening__form="memory", screening__probability__isnull=False
+    )
+    groups = checked.values_list(Case(*lower, default=len(lower))).annotate(
+        n=Count("*"),
+        given=Avg("screening__probability"),
+        found=Count("diagnosis", filter=Q(diagnosis=Referral.Diagnosis.DEMENTIA)),
+    )
+    listed = {"state": "all", "form": "memory", "diagnosis": Referral.Diagnosis.values}
+    lines, averages = [], []
+    for band, count, given, found in sorted(groups):
+        low, high = bands[band]
+        below = {"probability_below": high} if high < 1 else {}
+        link = links.to("referrals", **listed, probability_from=low, **below)
+        cells = [f"{count:,}", f"{given:.0%}", f"{found:,} ({share(found, count)})"]
+        lines.append(Line(f"{100 * low:.0f}–{high:.0%}", link, found / count, cells))
+        averages.append(given)
+    given_label, found_label = _("Average given"), _("Dementia found")
+    series = [(given_label, averages, TYPICAL), (found_label, [x.value for x in lines], HAS)]
+    labels = [line.label for line in lines]
+    traces = [
+        panel.trace(lines, name=name, x=labels, y=values, marker={"color": colour})
+        for name, values, colour in series
+    ]
+    layout = {
+        "xaxis": {"type": "category", "tickfont": {"size": 11}},
+        "yaxis": {"tickformat": ".0%", "range": [0, 1.02]},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+    }
+    return Panel(
+        "diagnoses",
+        _("Diagnoses against the probability given"),
+        _(
+            "Memory checks only. Only people who were referred and attended were checked, so this "
+            "says nothing about those who were told there were no signs. A small group can be "
+            "far off by chance."
+        ),
+        [_("Probability given"), _("Checked"), given_label, found_label],
+        lines,
+        panel.figure(traces, 280, **layout),
+    )

@@ -1,0 +1,47 @@
+"""Asking for a month's report."""
+
+from datetime import timedelta
+from typing import Any
+
+from django import forms
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.utils import timezone
+from django.utils.formats import date_format
+from django.utils.translation import gettext_lazy as _
+
+from screening.records import scope
+from screening.records.models import Account
+from screening.reporting.monthly.files import write_report
+from screening.review import tasks
+from screening.review.access import StaffRequest, reviewers_only
+from screening.review.listing import LongSelect
+
+MONTHS_OFFERED = 60
+
+
+class MonthForm(forms.Form):
+    """Whole months only: two reports a day apart would show one person by their difference."""
+
+    def __init__(self, user: Account, data: Any = None) -> None:
+        super().__init__(data, auto_id="report_%s")
+        firsts = [timezone.localdate().replace(day=1)]
+        while len(firsts) < MONTHS_OFFERED:
+            firsts.append((firsts[-1] - timedelta(days=1)).replace(day=1))
+        months = [(str(first), date_format(first, "M Y")) for first in firsts]
+        sites = [("", _("All sites")), *scope.sites_of(user).values_list("pk", "name")]
+        self.fields["month"] = forms.ChoiceField(
+            label=_("Month"), choices=months, initial=months[1][0], widget=LongSelect
+        )
+        self.fields["site"] = forms.ChoiceField(
+            label=_("Site"), choices=sites, required=False, widget=LongSelect
+        )
+
+
+@reviewers_only
+def monthly_report(request: StaffRequest) -> HttpResponse:
+    form = MonthForm(request.user, request.POST or None)
+    if form.is_valid():
+        return tasks.start(request, write_report, "report monthly", **form.cleaned_data)
+    context = {"form": form, "tasks": tasks.recent(request, write_report)}
+    return render(request, "review/data/monthly.html", context)

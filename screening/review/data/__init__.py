@@ -1,1 +1,0 @@
-"""Data in and out of the console: the dashboard, reports, exports and imports."""

@@ -1,0 +1,1 @@
+from tests.support.data_fixtures import desk, refer, reviewer, site  # noqa: F401
