@@ -61,9 +61,20 @@ need_site() {
   fi
 }
 
+# need_node: fills .venv/node with the linter and the type checker for scripts.
+need_node() {
+  cmp -s scripts/checks/package.json .venv/node/installed && return 0
+  command -v npm >/dev/null || need_system npm
+  mkdir -p .venv/node
+  cp scripts/checks/package.json .venv/node/
+  (cd .venv/node && npm install --silent --no-audit --no-fund --no-package-lock --ignore-scripts)
+  cp scripts/checks/package.json .venv/node/installed
+}
+
 # need_tools: all that the tests and benchmarks take.
 need_tools() {
   need_system caddy chromium esbuild fonts-noto-color-emoji fonts-noto-core gettext poppler-utils \
     postgresql redis-server
   need_site test research
+  need_node
 }
