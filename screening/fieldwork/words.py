@@ -83,6 +83,7 @@ LOCK = {
     "sign_in_first": _("Sign in once with a network. After that, this app works without one."),
     "needs_network": _("This needs a network. Try again when you have one."),
     "needs_https": _("This address is not secure. Ask your admin for the one that starts https."),
+    "sign_in_again": _("Find a network and try again. If that fails, sign in again."),
     "choose_pin": _("Choose a PIN"),
     "pin_hint": _("Six digits. It keeps your people private on this phone."),
     "pin": _("PIN"),
@@ -113,6 +114,7 @@ PEOPLE = {
     "search": _("Search by name, household, village, phone or referral code"),
     "found": _("Found: %s"),
     "register": _("Register a person"),
+    "finish_registering": _("Finish registering"),
     "change_details": _("Change their details"),
     "name": _("Name"),
     "village": _("Village"),
@@ -141,6 +143,10 @@ CHECKS = {
     "back": _("Back"),
     "stop_for_now": _("Stop for now"),
     "read_aloud": _("Read aloud"),
+    "spoken_offline": _(
+        "To keep it private, a result is read aloud only with no network. Turn on flight mode."
+    ),
+    "no_voice": _("The phone could not speak. Download this language's voice in its settings."),
     "no_informant": _("No one here knows them well"),
     "your_answer": _("Your answer"),
     "check_answers": _("Check the answers"),

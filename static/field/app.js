@@ -1,6 +1,8 @@
 // Starts the app, locks and unlocks it, and draws the screen that the address names.
 import { askToPersist, device, install, whenIdle } from "./device.js";
-import { button, h, href, present, warn } from "./dom.js";
+import { button, go, h, href, present, warn } from "./dom.js";
+import { guardAgainstDoubleTaps, shieldNewScreen } from "./double-tap.js";
+import { draftId } from "./drafts.js";
 import { chooseLanguage, chosenLanguage, fill, loadPack, pack, words } from "./pack.js";
 import { peopleOf } from "./people.js";
 import { check } from "./screens/check.js";
@@ -74,7 +76,7 @@ function unlockedScreen() {
 }
 
 async function draw() {
-  const locked = !book && ["lock", session ? choosePin(session, opened) : await lockScreen(opened)];
+  const locked = !book && ["lock", session ? choosePin(session, opened, giveUpSignIn) : await lockScreen(opened)];
   const [name, content] = book ? unlockedScreen() : locked;
   shown = name;
   drawHeader();
@@ -84,7 +86,17 @@ async function draw() {
   const heading = main.querySelector("h1");
   heading.tabIndex = -1;
   (main.querySelector(".pin") ?? heading).focus({ preventScroll: true });
+  shieldNewScreen();
   speakScreen();
+}
+
+// Back passes all the questions of a check that is done. The browser keeps only so many steps.
+function followHistory() {
+  const [name, personId, form] = location.hash.slice(2).split("/");
+  if (!book || name !== "check" || book.drafts.has(draftId(personId, form))) return draw();
+  const steps = Math.min(history.state?.questions ?? 0, history.length - 2);
+  go("person", personId);
+  if (steps) history.go(-steps);
 }
 
 // Leaves the screen alone unless it would change, so that nothing moves under her finger.
@@ -129,15 +141,23 @@ async function noticeSignIn() {
   draw();
 }
 
+// The server offers a sign-in only once, so asking again ends it.
+function giveUpSignIn() {
+  session = null;
+  whoIsSignedIn();
+  return draw();
+}
+
 async function start() {
   await loadPack();
   if (!isSecureContext) return main.replaceChildren(h("h1", words.app), h("p.card.alert", words.needs_https));
   addEventListener("unhandledrejection", ({ reason }) => warn(reason instanceof NotSaved ? words.not_saved : words.failed));
-  addEventListener("hashchange", draw);
+  addEventListener("hashchange", followHistory);
   addEventListener("redraw", draw);
   addEventListener("device", refresh);
   otherTabs.onmessage = lock;
-  whenIdle(lock);
+  whenIdle(() => (session ? giveUpSignIn() : lock()));
+  guardAgainstDoubleTaps();
   await draw();
   noticeSignIn();
   install();

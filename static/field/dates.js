@@ -16,8 +16,10 @@ export function readClock({ synced_at, clock_error = 0 }) {
   const last = synced_at ? Date.parse(synced_at) : shown;
   const tolerance = 1000 * rules.CLOCK_TOLERANCE_SECONDS;
   const isPossible = (time) => time >= last - tolerance && time <= last + rules.CLOCK_TRUSTED_DAYS * DAY;
+  // She may or may not have set the clock since. The earlier guess makes no referral late.
+  const guesses = Math.abs(clock_error) > tolerance ? [shown, shown - clock_error] : [shown];
   return {
-    now: [shown, shown - clock_error].find(isPossible) ?? last,
+    now: guesses.sort((a, b) => a - b).find(isPossible) ?? last,
     isBehind: shown < last - tolerance,
     isWrong: !isPossible(shown) || Math.abs(clock_error) > tolerance,
   };

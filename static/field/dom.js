@@ -1,5 +1,6 @@
 // Builds elements. Whatever is given as a child stays text.
 import { words } from "./pack.js";
+import { picture } from "./pictures.js";
 
 // `tag` may carry classes, as in "a.button.quiet". Children that are null or false are left out.
 export function h(tag, ...children) {
@@ -27,8 +28,10 @@ export function go(...parts) {
   redraw();
 }
 
+// Counts the screens of one check, so that Back can pass them all once the check is done.
 export function goOn(...parts) {
-  history.pushState(null, "", href(...parts));
+  const questions = parts[0] === "check" ? (history.state?.questions ?? 0) + 1 : 0;
+  history.pushState({ questions }, "", href(...parts));
   redraw();
 }
 
@@ -53,10 +56,10 @@ export const button = (tag, label, action) =>
   h(tag, { type: "button", onclick: oneAtATime(action) }, label);
 
 // Pictured answers that each take one tap.
-export function taps(pictures, labels, action) {
+export function taps(labels, action) {
   const choose = oneAtATime((event) => action(event.currentTarget.value));
-  const option = ([value, label]) => h("button.option", { value, onclick: choose }, label);
-  return h("div", { "data-pictures": pictures }, Object.entries(labels).map(option));
+  const option = ([value, label]) => h("button.option", { value, onclick: choose }, picture(value), label);
+  return h("div", Object.entries(labels).map(option));
 }
 
 const notes = (name, hint) => h("div", { id: `id_${name}-notes` }, hint && h("p.hint", hint));

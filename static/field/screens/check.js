@@ -2,7 +2,8 @@
 import { NONE, UNKNOWN, asTyped, inWords, readStep } from "../answers.js";
 import { button, go, goOn, h, href, oneAtATime, showErrors } from "../dom.js";
 import { draftId, finish, isAnswered, saveDraft, stepsOf } from "../drafts.js";
-import { pack, rules, words } from "../pack.js";
+import { pack, words } from "../pack.js";
+import { illustrate } from "../pictures.js";
 import { scoreInformant } from "../scoring/memory.js";
 import { readAloudSwitch } from "../speech.js";
 import { heading } from "./person.js";
@@ -12,6 +13,8 @@ const REVIEW = "answers";
 const isReadBackwards = ({ answers }) => scoreInformant(answers).doubts.includes("read_backwards");
 
 const address = ({ person, form }, slug) => ["check", person.id, form, slug];
+
+const within = (label, parts, tag = "a.link") => h(tag, { href: href(...parts), onclick: oneAtATime(() => goOn(...parts)) }, label);
 
 async function showResult(book, draft) {
   await finish(book, draft);
@@ -41,15 +44,11 @@ function refill(form, typed) {
   }
 }
 
-function picturesFor({ slug }, field) {
-  if (rules.IQCODE_ITEMS.includes(slug)) return "change";
-  return field.options[0]?.[0] === "1" ? "yes-no" : "named";
-}
-
 function questionForm(book, draft, step) {
   const { fields } = pack.forms[draft.form];
-  const form = h("form", { novalidate: true, autocomplete: "off", "data-step": step.slug, "data-pictures": picturesFor(step, fields[step.fields[0]]) });
+  const form = h("form", { novalidate: true, autocomplete: "off", "data-step": step.slug });
   form.innerHTML = step.html;
+  illustrate(form);
   const saved = Object.fromEntries(step.fields.map((name) => [name, asTyped(fields[name], draft.answers[name])]));
   refill(form, draft.typing?.slug === step.slug ? draft.typing.typed : saved);
 
@@ -79,8 +78,6 @@ function questionForm(book, draft, step) {
 
   form.addEventListener("submit", oneAtATime(submit));
   form.addEventListener("input", keepTyped);
-  // The second half of a double tap would answer the next question unseen.
-  form.addEventListener("click", (event) => event.detail > 1 && event.target.closest("button, label.option") && event.preventDefault());
   if (step.slug === "informant") form.append(h("button.button.quiet", { name: UNKNOWN }, words.no_informant));
   return form;
 }
@@ -89,12 +86,12 @@ function question(book, draft, steps, step) {
   const place = steps.indexOf(step);
   const back = draft.isMending ? address(draft, REVIEW) : place ? address(draft, steps[place - 1].slug) : ["person", draft.person.id];
   return [
-    h("div.where", h("a.link", { href: href(...back) }, words.back), h("span", draft.person.name), readAloudSwitch()),
+    h("div.where", within(words.back, back), h("span", draft.person.name), readAloudSwitch()),
     h("progress", { value: place, max: steps.length, "aria-label": step.title }),
     questionForm(book, draft, step),
     h("div.where",
       h("a.link", { href: href("today") }, words.stop_for_now),
-      h("a.link", { href: href(...address(draft, REVIEW)) }, words.check_answers)),
+      within(words.check_answers, address(draft, REVIEW))),
   ];
 }
 
@@ -104,7 +101,7 @@ function review(book, draft, steps) {
   function row(step) {
     const given = step.fields.filter((name) => draft.answers[name] != null);
     const line = (name) => [h("small", fields[name].short), h("b", inWords(fields[name], draft.answers[name]))];
-    return h("li", h("a", { href: href(...address(draft, step.slug)) }, (given.length ? given : step.fields.slice(-1)).map(line)));
+    return h("li", within((given.length ? given : step.fields.slice(-1)).map(line), address(draft, step.slug), "a"));
   }
   async function discard() {
     if (!draft.isMending && !confirm(words.confirm_discard)) return;
@@ -117,7 +114,7 @@ function review(book, draft, steps) {
     isReadBackwards(draft) && h("p.card.notice", pack.memory.doubts.read_backwards.join(" ")),
     h("ul.rows", steps.filter((step) => isAnswered(draft, step)).map(row)),
     h("div.docked", next
-      ? h("a.button", { href: href(...address(draft, next.slug)) }, pack.tasks.draft)
+      ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
       : button("button.button", words.see_result, () => showResult(book, draft))),
     button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
   ];

@@ -2,6 +2,7 @@
 import { button, h, href, input, table } from "../dom.js";
 import { fill, pack, words } from "../pack.js";
 import { describe, searchIn, villageName } from "../people.js";
+import { picture } from "../pictures.js";
 import { monthsTally, todaysTasks } from "../tasks.js";
 import { warnings } from "./phone.js";
 
@@ -24,7 +25,7 @@ function taskRow({ person, kind, address }) {
   const tried = person.attempt && ["first", "repeat"].includes(kind) && pack.attempts[person.attempt.outcome];
   const notes = [pack.tasks[kind], tried, person.household].filter(Boolean).join(" · ");
   return h("li", { "data-task": kind },
-    h("a", { href: href(...address) }, h("b", person.name), h("small", notes)),
+    h("a", { href: href(...address) }, picture(kind), h("span", h("b", person.name), h("small", notes))),
     kind !== "rejected" && h("a.aside", { href: href("missed", person.id) }, words.no_visit, h("span.unseen", `: ${person.name}`)));
 }
 
@@ -63,12 +64,19 @@ export function today({ book }) {
 export function people({ book }) {
   const search = searchIn(book);
   const [count, list] = [h("p.hint", { role: "status" }), h("ul.rows")];
+  const more = button("button.link", "", showMore);
+  let found;
+  function showMore() {
+    list.append(...found.splice(0, MOST_FOUND).map((person) => personRow(book, person)));
+    Object.assign(more, { hidden: !found.length, textContent: fill(words.show_more, found.length) });
+  }
   function show(query) {
-    const found = search(query);
+    found = search(query);
     count.textContent = fill(words.found, found.length);
-    list.replaceChildren(...found.slice(0, MOST_FOUND).map((person) => personRow(book, person)));
+    list.replaceChildren();
+    showMore();
   }
   show("");
   const box = input("search", words.search, { type: "search", oninput: ({ target }) => show(target.value) });
-  return [tabs("people"), box, count, list, registerButton()];
+  return [tabs("people"), box, count, list, more, registerButton()];
 }

@@ -1,6 +1,6 @@
 // The screens of a locked phone. Each calls `opened` with her notebook.
 import { plainDigits } from "../answers.js";
-import { button, h, input, oneAtATime, redraw, showErrors } from "../dom.js";
+import { button, h, input, oneAtATime, redraw, showErrors, warn } from "../dom.js";
 import { fill, rules, words } from "../pack.js";
 import { allVaults } from "../storage/database.js";
 import { enrol, saveRescueFile, unlock, waitingIn } from "../storage/vaults.js";
@@ -19,19 +19,25 @@ function pinError(pin) {
   return new Set(pin).size === 1 || RUNS.includes(pin) ? words.pin_too_easy : "";
 }
 
-export function choosePin(session, opened) {
+// With no network, a link would leave the app for the browser's error page.
+const signIn = (tag, label) => button(tag, label, async () => {
+  const isReachable = await fetch(SIGN_IN, { method: "HEAD", redirect: "manual" }).then(({ status }) => status < 500, () => false);
+  isReachable ? location.assign(SIGN_IN) : warn(words.needs_network);
+});
+
+export function choosePin(session, opened, giveUp) {
   async function submit({ target: form }) {
     const pin = pinIn(form, "pin");
     if (showErrors(form, { pin: pinError(pin), again: pin !== pinIn(form, "again") && words.pins_differ })) return;
     const book = await enrol(session, pin);
     if (book) return opened(book);
-    showErrors(form, { pin: words.needs_network });
+    showErrors(form, { pin: words.sign_in_again });
   }
   return [
     h("h1", h("span.lead", session.name), " ", words.choose_pin),
     h("p.hint", words.pin_hint),
     h("form", { onsubmit: oneAtATime(submit) }, pinInput("pin", words.pin), pinInput("again", words.pin_again), h("button.button", words.save)),
-    h("a.link", { href: SIGN_IN }, words.someone_else),
+    button("button.link", words.someone_else, giveUp),
   ];
 }
 
@@ -61,12 +67,12 @@ export async function lockScreen(opened) {
   const counts = await Promise.all(vaults.map(waitingIn));
   const waiting = (vault) => fill(words.waiting, counts[vaults.indexOf(vault)]);
   const vault = vaults.length === 1 ? vaults[0] : vaults.find(({ id }) => id === pickedId);
-  if (!vaults.length) return [h("h1", words.app), h("p", words.sign_in_first), h("a.button", { href: SIGN_IN }, words.sign_in)];
+  if (!vaults.length) return [h("h1", words.app), h("p", words.sign_in_first), signIn("button.button", words.sign_in)];
   if (!vault) {
     return [
       h("h1", words.who),
       vaults.map((each) => button("button.button.quiet", [each.name, h("small", waiting(each))], () => pick(each))),
-      h("a.link", { href: SIGN_IN }, words.someone_else),
+      signIn("button.link", words.someone_else),
     ];
   }
   return [
@@ -74,8 +80,8 @@ export async function lockScreen(opened) {
     vault.wrapped ? enterPin(vault, opened) : h("p.card.alert", words.no_tries_left),
     h("p.count", waiting(vault)),
     h("div.links",
-      h("a.link", { href: SIGN_IN }, words.forgot_pin),
-      vaults.length > 1 ? button("button.link", words.someone_else, () => pick()) : h("a.link", { href: SIGN_IN }, words.someone_else),
+      signIn("button.link", words.forgot_pin),
+      vaults.length > 1 ? button("button.link", words.someone_else, () => pick()) : signIn("button.link", words.someone_else),
       counts[vaults.indexOf(vault)] > 0 && button("button.link", words.rescue, () => saveRescueFile(vault))),
   ];
 }

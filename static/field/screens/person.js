@@ -49,7 +49,7 @@ export function missed({ book, person }) {
     await book.queue(person, { kind: "attempt", outcome });
     go("today");
   }
-  return [backTo("today"), heading(person, words.why_no_visit), taps("named", pack.attempts, record)];
+  return [backTo("today"), heading(person, words.why_no_visit), taps(pack.attempts, record)];
 }
 
 // Their unfinished checks go with them.
@@ -63,5 +63,5 @@ export async function recordLeaving(book, person, fields) {
 export function left({ book, person }) {
   const labels = Object.fromEntries(LEFT.map((status) => [status, pack.outcomes[status]]));
   const record = (status) => recordLeaving(book, person, { kind: "leaving", status });
-  return [backTo("person", person.id), heading(person, words.what_happened), taps("named", labels, record)];
+  return [backTo("person", person.id), heading(person, words.what_happened), taps(labels, record)];
 }

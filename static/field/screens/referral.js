@@ -67,7 +67,7 @@ export function referralPage(context) {
     h("a.button", { href: href("today") }, words.done),
     h("h2", words.what_happened),
     state !== "open" && h("p.card", [pack.outcomes[state], pack.diagnoses[diagnosis]].filter(Boolean).join(": ")),
-    taps("named", outcomes, record),
+    taps(outcomes, record),
     state === "open" && h("a.link", { href: href("refer", person.id, screening.id) }, words.change_slip),
   ];
 }
@@ -78,5 +78,5 @@ export function diagnosis({ book, person, screening }) {
     go("today");
   }
   const options = { ...pack.diagnoses, unknown: words.not_known_yet };
-  return [backTo("referral", person.id, screening.id), heading(person, words.diagnosis), taps("none", options, record)];
+  return [backTo("referral", person.id, screening.id), heading(person, words.diagnosis), taps(options, record)];
 }

@@ -1,14 +1,13 @@
 // Registers a person, or corrects their details. What is typed is saved as it is typed.
 import { plainDigits, plainLine, readNumber } from "../answers.js";
 import { yearsBetween } from "../dates.js";
-import { backTo, button, go, h, input, oneAtATime, radios, showErrors } from "../dom.js";
+import { backTo, button, go, h, href, input, oneAtATime, radios, showErrors } from "../dom.js";
 import { draftId } from "../drafts.js";
 import { fill, pack, rules, words } from "../pack.js";
-import { ageOn, likelyDuplicates } from "../people.js";
+import { ageOn, likelyDuplicates, peopleOf } from "../people.js";
 import { newId } from "../storage/sealing.js";
+import { readAloudSwitch } from "../speech.js";
 import { personRow } from "./lists.js";
-
-const NEWCOMER = "newcomer";
 
 function readAge(typed, today) {
   const field = pack.forms.memory.fields.age;
@@ -63,22 +62,32 @@ function inputs(villages, typed) {
     number("age"),
     text("birth_date", { type: "date", tag: "input", maxlength: null }),
     number("education_years"),
-    h("p.card", h("span.lead", words.read_out), " ", words.consent_words),
+    h("div.card", h("div.where", words.read_out, readAloudSwitch()), h("p", { "data-spoken": "always" }, words.consent_words)),
     radios("consent", words.consent, Object.entries(pack.consents), typed.consent),
   ];
 }
 
-export function register({ book, person }) {
+// Each is offered by name, and never fills the form of whoever comes next.
+function unfinished(book) {
+  const people = peopleOf(book);
+  const begun = [...book.drafts.values()].filter(({ form, person }) => form === "details" && !people.has(person.id));
+  const row = ({ person, typed }) =>
+    h("li", h("a", { href: href("register", person.id) }, h("b", typed.name || words.not_given), h("small", words.finish_registering)));
+  return begun.length > 0 && h("ul.rows", begun.map(row));
+}
+
+export function register({ book, person }, begunId) {
   const { villages } = book.setup;
   const top = [person ? backTo("person", person.id) : backTo("today"), h("h1", person ? words.change_details : words.register)];
   if (!villages.length) return [top, h("p.card.notice", words.no_villages)];
 
-  const id = person ? draftId(person.id, "details") : NEWCOMER;
-  const draft = book.drafts.get(id) ?? {
+  const [begunKey, begun] = [...book.drafts].find(([, each]) => each.form === "details" && each.person.id === (person?.id ?? begunId)) ?? [];
+  const draft = begun ?? {
     person: { id: person?.id ?? newId() },
     form: "details",
     typed: person ? { ...person, age: person.birth_date ? "" : ageOn(book.today(person), person) } : book.note("last"),
   };
+  const id = begunKey ?? draftId(draft.person.id, "details");
   const typedNow = () => Object.fromEntries(new FormData(form));
   const alike = h("div");
 
@@ -105,6 +114,7 @@ export function register({ book, person }) {
 
   function keepTyped() {
     alike.replaceChildren();
+    if (!person) history.replaceState(null, "", href("register", draft.person.id));
     return book.save([["drafts", id, { ...draft, typed: typedNow() }]]);
   }
 
@@ -115,5 +125,5 @@ export function register({ book, person }) {
 
   const form = h("form", { novalidate: true, onsubmit: oneAtATime(submit), oninput: keepTyped },
     inputs(villages, draft.typed), alike, h("button.button", words.save));
-  return [top, form, book.drafts.has(id) && button("button.link", words.discard_draft, discard)];
+  return [top, !person && !begun && unfinished(book), form, book.drafts.has(id) && button("button.link", words.discard_draft, discard)];
 }

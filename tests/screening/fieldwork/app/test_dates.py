@@ -61,3 +61,19 @@ def test_about_70_is_about_71_a_year_on_and_no_birthday_is_invented(app, office)
     app.screen(URGENT)
     app.sync()
     assert office.rows("screenings", "age", "person__birth_date") == [[71, None]]
+
+
+@pytest.mark.parametrize("is_set_right", [False, True])
+def test_a_clock_that_was_ahead_at_the_last_sync_does_not_delay_a_slip(app, office, is_set_right):
+    now = datetime.now(UTC)
+    app.page.clock.set_system_time(now + timedelta(days=40))
+    app.open().unlock().sync()
+    if is_set_right:
+        app.page.clock.set_system_time(now)
+        app.open().unlock()
+    app.register("Sita")
+    app.screen(URGENT)
+    app.refer()
+    app.sync()
+    today = now.astimezone(ZoneInfo("Asia/Kolkata")).date()
+    assert office.rows("screenings", "referral__due_on") == [[str(today)]]

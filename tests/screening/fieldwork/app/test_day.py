@@ -178,18 +178,6 @@ def test_back_and_a_killed_tab_keep_the_answers_and_the_next_form_starts_blank(a
     assert {name: stored[name] for name in WORRYING} == WORRYING | {"country": "IN"}
 
 
-def test_a_double_tap_answers_only_one_question(app):
-    app.register("Asha")
-    app.begin()
-    app.answer(WORRYING, until="iqcode_5")
-    app.page.click("button[value='3']")
-    app.page.locator("[data-step=iqcode_6]").wait_for()
-    app.page.dispatch_event("button[value='3']", "click", {"detail": 2})
-    app.go("today")
-    app.open().unlock().open_task("Asha")
-    app.page.locator("[data-step=iqcode_6]").wait_for()
-
-
 def test_a_half_that_cannot_be_asked_is_skipped_and_never_reassures(app):
     app.register("Asha")
     app.screen({"agreed": 0, "informant": None})
@@ -212,23 +200,3 @@ def test_local_digits_are_read_and_unusual_values_are_confirmed(app, office):
     app.sync()
     stored = office("screenings.get().answers")
     assert (stored["age"], stored["bmi"], stored["systolic_bp"]) == (72, 23.5, 13)
-
-
-VOICES = """
-window.said = [];
-window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text } };
-speechSynthesis.getVoices = () => [{ lang: "en-IN", localService: %s }];
-speechSynthesis.speak = ({ text }) => said.push(text);
-"""
-
-
-def test_questions_are_read_aloud_only_by_a_voice_on_the_phone(app):
-    app.register("Asha")
-    app.page.evaluate(f"() => {{ {VOICES % 'false'} }}")
-    app.begin()
-    assert app.main.locator(".speak").count() == 0
-    app.page.evaluate(f"() => {{ {VOICES % 'true'} }}")
-    app.answer({}, until="knows_year")
-    app.tap("read_aloud")
-    app.answer({}, until="knows_season")
-    assert "Which season are we in?" in " ".join(app.page.evaluate("said"))

@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from screening.fieldwork.rules import IDLE_SECONDS, PIN_TRIES
 from tests.support.answers import memory_answers
+from tests.support.factories import PASSWORD
 from tests.support.field_app import PIN, FieldApp
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
@@ -127,3 +128,40 @@ def test_a_revoked_phone_hands_in_its_visits_and_shows_no_one(app, network, offi
     app.expect_waiting(0)
     assert office.rows("screenings", "flags__kind") == [["revoked"]]
     assert '"people"' not in app.page.evaluate(EVERYTHING_STORED)
+
+
+def sign_in_as_far_as_the_pin(app, username):
+    app.page.goto(f"{app.url}/staff/login/?next=/field/")
+    app.page.fill("[name=username]", username)
+    app.page.fill("[name=password]", PASSWORD)
+    app.page.press("[name=password]", "Enter")
+    app.shows(app.says("choose_pin"))
+
+
+@pytest.mark.parametrize("she", ["closes the app", "hands it back", "was there long ago"])
+def test_a_sign_in_left_before_the_pin_gives_a_borrower_nothing(app, office, username, she):
+    colleague = office("colleague(site).username")
+    app.lock()
+    sign_in_as_far_as_the_pin(app, colleague)
+    if she == "was there long ago":
+        hers = f"Account.objects.filter(username={colleague!r})"
+        office(f"{hers}.update(last_login='2020-01-01 00:00Z')")
+        app.page.fill("[name=pin]", PIN)
+        app.page.fill("[name=again]", PIN)
+        app.tap("save")
+        app.shows(app.says("sign_in_again"))
+    with app.page.expect_response("**/field/enrol/") as asked:
+        app.open() if she == "closes the app" else app.tap("someone_else")
+    assert asked.value.status != 200
+    app.shows(username)
+    app.unlock()
+    assert office(f"Phone.objects.filter(worker__username={colleague!r}).count()") == 0
+
+
+def test_signing_in_with_no_network_says_so_and_stays_in_the_app(app, server):
+    server.stop()
+    app.lock()
+    for link in ("someone_else", "forgot_pin"):
+        app.open().tap(link)
+        app.shows(app.says("needs_network"))
+    app.unlock()
