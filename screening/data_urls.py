@@ -4,7 +4,7 @@ from screening.exports.page import exports
 from screening.imports import page as importing
 from screening.reporting.dashboard.page import dashboard
 from screening.reporting.monthly.page import monthly_report
-from screening.review import tasks
+from screening.staff import tasks
 
 app_name = "data"
 urlpatterns = [

@@ -17,13 +17,14 @@ from screening.exports import spreadsheets
 from screening.exports.columns import Layout, dictionary_headings
 from screening.exports.records import Record, record_batches
 from screening.exports.unidentified import Disguise
+from screening.jobs import JobFailed, Run
 from screening.records.bulk import batches, larger_cache
-from screening.records.jobs import JobFailed, Run
 from screening.records.models import Screening
+from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.results import fhir
 from screening.results.pdf import report_pdf
-from screening.review.selection import selected_for
+from screening.staff.selection import selected_for
 
 SCREENINGS_A_BUNDLE = 100
 
@@ -66,7 +67,9 @@ class Export:
         self.run.progress(self.done, max(self.done, self.total))
 
     def records(self, form: str) -> Iterator[Record]:
-        for batch in record_batches(self.screenings.filter(form=form), self.disguise):
+        for batch in record_batches(
+            self.screenings.filter(form=form), self.disguise, self.run.holds
+        ):
             yield from batch
             self.advance(len(batch))
 
@@ -101,6 +104,7 @@ class Export:
         with self.archive("reports") as zipped:
             for pk in ids:
                 if screening := self.screenings.select_related("person").filter(pk=pk).first():
+                    self.run.holds([screening.person_id])
                     name = f"{screening.taken_on}-{screening.form}-{pk}.pdf"
                     zipped.writestr(name, report_pdf(screening_report(screening)))
                 self.advance(1)
@@ -137,10 +141,11 @@ def as_visit(form: str, record: Record) -> fhir.Visit:
 
 
 def write_export(run: Run, choices: dict[str, str], kind: str, identified: bool) -> dict[str, int]:
-    export = Export(run, selected_for(run, choices).matching, identified)
+    export = Export(run, selected_for(run, choices, Permission.EXPORT).matching, identified)
     if cause := refusal(kind, export.total):
         raise JobFailed(cause)
     export.advance(0)
+    run.holds([])
     writers = {"csv": export.csv, "xlsx": export.xlsx, "pdf": export.pdf, "fhir": export.fhir}
     with larger_cache(megabytes=40):
         writers[kind]()

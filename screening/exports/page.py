@@ -7,10 +7,13 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext_lazy as _
 
-from screening.exports.files import Format, refusal, write_export
-from screening.review import tasks
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.selection import Selection
+from screening.exports.files import Format, refusal
+from screening.records.actions import Action
+from screening.records.models import Job
+from screening.records.permissions import Permission
+from screening.staff import tasks
+from screening.staff.access import StaffRequest, requires
+from screening.staff.selection import Selection
 
 
 class ExportForm(forms.Form):
@@ -32,7 +35,7 @@ class ExportForm(forms.Form):
         return self.cleaned_data
 
 
-@reviewers_only
+@requires(Permission.EXPORT)
 def exports(request: StaffRequest) -> HttpResponse:
     form = ExportForm(request.POST or None)
     selection = Selection(request.user, request.POST or request.GET)
@@ -40,9 +43,13 @@ def exports(request: StaffRequest) -> HttpResponse:
         if cause := refusal(form.cleaned_data["kind"], selection.matching.count()):
             form.add_error(None, cause)
         else:
-            named = "identified" if form.cleaned_data["identified"] else "unidentified"
-            action = f"export {form.cleaned_data['kind']} {named}"
+            named, kind = form.cleaned_data["identified"], form.cleaned_data["kind"]
+            action = Action.EXPORT_IDENTIFIED if named else Action.EXPORT_UNIDENTIFIED
             arguments = {"choices": selection.choices, **form.cleaned_data}
-            return tasks.start(request, write_export, action, **arguments)
-    context = {"form": form, "selection": selection, "tasks": tasks.recent(request, write_export)}
+            return tasks.start(request, Job.Name.EXPORT, action, detail=kind, **arguments)
+    context = {
+        "form": form,
+        "selection": selection,
+        "tasks": tasks.recent(request, Job.Name.EXPORT),
+    }
     return render(request, "review/data/exports.html", context)

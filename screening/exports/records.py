@@ -1,6 +1,6 @@
 """Reads screenings for export, a batch at a time."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
 from typing import Any
 
@@ -28,7 +28,9 @@ AS_TEXT = {
 
 
 def record_batches(
-    screenings: QuerySet[Screening], disguise: Disguise | None
+    screenings: QuerySet[Screening],
+    disguise: Disguise | None,
+    note_people: Callable[[Iterable[str]], None],
 ) -> Iterator[list[Record]]:
     """
     In order of date or, if disguised, in an order that tells nothing. By many short queries,
@@ -44,6 +46,7 @@ def record_batches(
         rest = rows.filter(pk__gt=last["id"]) if disguise else rows.filter(later_than(last))
         for batch in batches(fetched, BATCH):
             records = [parsed(dict(zip(columns, row, strict=True))) for row in batch]
+            note_people(record["person_id"] for record in records)
             yield disguise.applied_to(records) if disguise else records
 
 

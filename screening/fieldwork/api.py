@@ -19,6 +19,7 @@ from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.changes import her_list
 from screening.fieldwork.sync.exchange import exchange
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Phone, Screening
 from screening.records.reports import screening_report
 from screening.results.pdf import pdf_response
@@ -77,6 +78,6 @@ def report(request: Any, screening_id: UUID, language: str = "") -> HttpResponse
     if not phones.is_active(request.auth):
         raise Http404
     screening = get_object_or_404(Screening, pk=screening_id, person__in=her_list(worker))
-    audit.log(worker, "screening.pdf", screening.pk)
+    audit.log(worker, Action.PHONE_PDF, screening)
     with translation.override(language_or_default(language)):
         return pdf_response(screening_report(screening))

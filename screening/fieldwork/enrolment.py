@@ -15,6 +15,7 @@ from pydantic import Field, TypeAdapter, ValidationError
 
 from screening.fieldwork import phones
 from screening.records.models import Account
+from screening.records.permissions import Permission
 
 MOST_WORKERS_A_PHONE = 50
 TIME_TO_CHOOSE_PIN = timedelta(minutes=10)
@@ -28,11 +29,15 @@ KNOWN: TypeAdapter[dict[UUID, str]] = TypeAdapter(
 def enrol(request: HttpRequest) -> HttpResponse:
     """GET says who is signed in, once. POST gives the key."""
     worker = cast(Account, request.user)
-    if worker.role != Account.Role.WORKER:
+    if not worker.can(Permission.USE_FIELD_APP):
         raise PermissionDenied
     # She closed the app, or walked away, before choosing a PIN: anyone may hold the phone now.
     is_reopened = request.method == "GET" and request.session.get("pin_offered")
-    if is_reopened or not worker.last_login or worker.last_login < timezone.now() - TIME_TO_CHOOSE_PIN:
+    if (
+        is_reopened
+        or not worker.last_login
+        or worker.last_login < timezone.now() - TIME_TO_CHOOSE_PIN
+    ):
         logout(request)
         return HttpResponse(status=HTTPStatus.UNAUTHORIZED)
     if request.method == "GET":

@@ -8,7 +8,9 @@ from django.core.signing import b64_decode, b64_encode
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Phone
+from screening.records.permissions import Permission
 
 
 def unsaved_phone(phone_id: UUID, worker: Account) -> Phone:
@@ -49,8 +51,7 @@ def authenticate(token: str) -> Phone | None:
 
 def is_active(phone: Phone) -> bool:
     """Any other phone may still hand in its visits, but receives nothing."""
-    worker = phone.worker
-    return not phone.revoked_at and worker.is_active and worker.role == Account.Role.WORKER
+    return not phone.revoked_at and phone.worker.can(Permission.USE_FIELD_APP)
 
 
 def enrol(worker: Account, known: dict[UUID, str]) -> dict[str, str]:
@@ -58,7 +59,7 @@ def enrol(worker: Account, known: dict[UUID, str]) -> dict[str, str]:
     found = (find_phone(phone_id, username) for phone_id, username in known.items())
     hers = (phone for phone in found if phone and phone.worker == worker and not phone.revoked_at)
     phone = keep(next(hers, None) or unsaved_phone(uuid4(), worker))
-    audit.log(worker, "phone.enrol", phone.pk)
+    audit.log(worker, Action.ENROL_PHONE, phone.pk)
     return {
         "id": str(phone.pk),
         "worker": worker.username,

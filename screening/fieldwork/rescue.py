@@ -22,8 +22,10 @@ from screening.fieldwork.phones import find_phone, keep
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.receipts import Arrival, read, take_in, wait_for_turn
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Phone
-from screening.records.scope import workers_of
+from screening.records.permissions import Permission
+from screening.records.scope import colleagues_of
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_RECORDS = 3000
@@ -51,7 +53,7 @@ def open_file(content: bytes, actor: Account) -> tuple[Phone, list[Arrival]]:
         why = _("This is not a rescue file from the field app, or it has more than %s records.")
         raise forms.ValidationError(why % MOST_RECORDS) from error
     phone = find_phone(file.phone, file.worker)
-    if not phone or not workers_of(actor).filter(pk=phone.worker_id).exists():
+    if not phone or not colleagues_of(actor).filter(pk=phone.worker_id).exists():
         raise forms.ValidationError(_("This file is not from a health worker of your sites."))
     cipher = AESGCM(bytes(phone.key))
     try:
@@ -76,7 +78,7 @@ def import_rescue_file(*, content: bytes, actor: Account) -> Counter[str]:
             "rejected" if receipt.rejected_because else "new" if is_new else "known"
             for receipt, is_new in outcomes
         )
-    audit.log(actor, "phone.rescue", phone.pk)
+    audit.log(actor, Action.RESCUE, phone.pk)
     return counts
 
 
@@ -92,7 +94,7 @@ class RescueForm(forms.Form):
 
 def import_page(request: HttpRequest) -> HttpResponse:
     actor = cast(Account, request.user)
-    if not actor.is_reviewer:
+    if not actor.can(Permission.RESCUE):
         raise PermissionDenied
     form = RescueForm(request.POST, request.FILES) if request.method == "POST" else RescueForm()
     counts = None

@@ -12,16 +12,18 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from modeling.tables import TableError
+from screening import jobs
 from screening.exports import spreadsheets
 from screening.imports import work
 from screening.imports.dates import Order
 from screening.imports.rows import PEOPLE, columns_for
-from screening.records import jobs, scope
-from screening.records.jobs.queue import path_of
+from screening.records import scope
+from screening.records.actions import Action
 from screening.records.models import Account, Job
-from screening.review import tasks
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.screenings.lists import FORMS
+from screening.records.permissions import Permission
+from screening.staff import tasks
+from screening.staff.access import StaffRequest, requires
+from screening.staff.screening_filters import FORMS
 
 KINDS = [(PEOPLE, _("People")), *FORMS]
 
@@ -54,35 +56,35 @@ class UploadForm(forms.Form):
         return self.cleaned_data["file"]
 
 
-@reviewers_only
+@requires(Permission.IMPORT)
 def imports(request: StaffRequest) -> HttpResponse:
     form = UploadForm(request.user, request.POST or None, request.FILES or None)
     if form.is_valid():
         upload = jobs.save_file(form.cleaned_data.pop("file"), name="upload", owner=request.user)
         arguments = {"upload": str(upload.pk), **form.cleaned_data}
-        return tasks.start(request, work.check_file, "import check", **arguments)
-    recent = tasks.recent(request, work.check_file, work.import_file)
+        return tasks.start(request, Job.Name.CHECK_IMPORT, Action.CHECK_IMPORT, **arguments)
+    recent = tasks.recent(request, Job.Name.CHECK_IMPORT, Job.Name.IMPORT)
     context = {"form": form, "kinds": KINDS, "tasks": recent}
     return render(request, "review/data/imports.html", context)
 
 
-@reviewers_only
+@requires(Permission.IMPORT)
 @require_POST
 def confirm(request: StaffRequest, pk: UUID) -> HttpResponse:
     own = tasks.jobs_of(request)
-    check = get_object_or_404(own, pk=pk, function=path_of(work.check_file), state=Job.State.DONE)
+    check = get_object_or_404(own, pk=pk, name=Job.Name.CHECK_IMPORT, state=Job.State.DONE)
     pressed_before = own.filter(
-        function=path_of(work.import_file),
+        name=Job.Name.IMPORT,
         arguments__upload=check.arguments["upload"],
         state__in=[*Job.UNFINISHED, Job.State.DONE],
     )
     if job := pressed_before.first():
         return redirect("data:task", job.pk)
     arguments = {"rows": check.done, **check.arguments}
-    return tasks.start(request, work.import_file, "import start", **arguments)
+    return tasks.start(request, Job.Name.IMPORT, Action.START_IMPORT, **arguments)
 
 
-@reviewers_only
+@requires(Permission.IMPORT)
 def template(request: StaffRequest) -> HttpResponse:
     kind = request.GET.get("kind", PEOPLE)
     if kind not in dict(KINDS):

@@ -7,19 +7,21 @@ from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
 from django.db import transaction
-from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
 from modeling.tables import Limits, TableError, open_table
+from screening import jobs
 from screening.exports import spreadsheets
 from screening.imports.plan import Plan
 from screening.imports.rows import OTHER_HEADINGS, Row, columns_for
-from screening.records import audit, bulk, flags, jobs, scope
+from screening.records import audit, bulk, flags, scope
+from screening.records.actions import Action
 from screening.records.models import Account, Erasure, Person, Screening, Site, StoredFile
 from screening.records.people import mark_changed
+from screening.records.permissions import Permission
+from screening.staff.tasks import PREVIEW
 
 LIMITS = Limits(file_bytes=20_000_000, rows=100_000, columns=500, unpacked_bytes=200_000_000)
-PREVIEW = "preview.json"
 SHOWN_ROWS, SHOWN_PROBLEMS = 5, 50
 # Looking for duplicates reads whole villages, so it is done for many screenings at once.
 FLAGGED_AT_ONCE = 5_000
@@ -29,7 +31,7 @@ FLAGGED_AT_ONCE = 5_000
 def planned(run: jobs.Run, upload: str, kind: str, site: int, dates: str) -> Iterator[Plan]:
     owner = cast(Account, run.job.owner)
     place = scope.sites_of(owner).filter(pk=site).first()
-    if not (place and owner.is_active and owner.is_reviewer):
+    if not (place and owner.can(Permission.IMPORT)):
         raise jobs.JobFailed(_("You no longer have access to these records."))
     expected = [*columns_for(kind), *OTHER_HEADINGS]
     try:
@@ -103,14 +105,6 @@ def check_file(run: jobs.Run, **upload: Any) -> dict[str, int]:
     return dict(preview.counts)
 
 
-def read_preview(files: QuerySet[StoredFile]) -> dict[str, Any] | None:
-    stored = files.filter(name=PREVIEW).first()
-    if not stored:
-        return None
-    with jobs.open_file(stored) as file:
-        return json.load(file)
-
-
 def store(batch: list[Row], site: Site, actor: Account | None) -> list[Screening]:
     new = [row for row in batch if row.is_new]
     if not new:
@@ -134,7 +128,7 @@ def store(batch: list[Row], site: Site, actor: Account | None) -> list[Screening
         bulk.store(revisions)
         mark_changed(Person.objects.filter(pk__in=person_ids))
         if added := screenings or people:
-            audit.log(actor, "import record", *(record.pk for record in added))
+            audit.log(actor, Action.IMPORT_RECORD, *added)
     return screenings
 
 

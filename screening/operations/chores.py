@@ -7,11 +7,13 @@ from django.contrib.sessions.models import Session
 from django.db import close_old_connections, connection
 from django.utils import timezone
 
+from screening import jobs
+from screening.jobs import queue
 from screening.operations.backups import shelf
-from screening.records import erasure, jobs, retention
-from screening.records.jobs import queue
-from screening.records.jobs.files import delete_files
+from screening.operations.scrubbing import scrub_if_due
+from screening.records import retention
 from screening.records.models import Job, StoredFile
+from screening.records.stored_files import delete_files
 
 HOUR = 3600
 JOB_LIFETIME = timedelta(days=7)
@@ -23,9 +25,9 @@ def tidy(run: jobs.Run) -> None:
     delete_files(StoredFile.objects.filter(expires_at__lt=now))
     ended = Job.objects.exclude(state__in=Job.UNFINISHED)
     ended.filter(seen_at__lt=now - JOB_LIFETIME, files=None).delete()
-    ended.filter(function=run.job.function, state=Job.State.DONE).delete()
+    ended.filter(name=Job.Name.TIDY, state=Job.State.DONE).delete()
     Session.objects.filter(expire_date__lt=now).delete()
-    erasure.scrub_if_due()
+    scrub_if_due()
     if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics by itself
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA analysis_limit=1000")
@@ -43,9 +45,9 @@ class Clock:
         queue.retry_abandoned()
         if time.time() < self.chores_due:
             return
-        chore = Job.objects.filter(function=queue.path_of(tidy))
+        chore = Job.objects.filter(name=Job.Name.TIDY)
         if not chore.filter(state=Job.State.WAITING).exists():
-            jobs.enqueue(tidy, owner=None)
+            jobs.enqueue(Job.Name.TIDY, owner=None)
         self.chores_due = time.time() + HOUR
         # Not a job: backups are on this machine's disk, and any machine may claim a job.
         shelf.remove_expired()

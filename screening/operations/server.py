@@ -72,7 +72,7 @@ class Site(BaseApplication):
         import_module("weasyprint")
         charts.warm()
         if settings.REDIS_URL:
-            import_module("screening.celery")
+            import_module("screening.jobs.broker")
         connections.close_all()
         gc.freeze()
         return application

@@ -8,9 +8,9 @@ import threading
 import time
 from collections.abc import Callable
 
+from screening.jobs import queue
+from screening.jobs.working import work_on
 from screening.operations.chores import Clock
-from screening.records.jobs import queue
-from screening.records.jobs.working import work_on
 
 WATCH_SECONDS = 0.25
 ANNOUNCE_SECONDS = 3
@@ -56,8 +56,9 @@ def run_celery() -> None:
     """One job at a time, since Python runs one thread at a time. For more, start more workers."""
     from celery.signals import setup_logging
 
-    from screening.celery import app
+    from screening.jobs.broker import TASK, app
 
+    app.task(name=TASK)(work_on)
     clock = Clock()
 
     def remind_broker() -> None:

@@ -5,6 +5,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Person
 
 
@@ -14,5 +15,5 @@ def reassign(*, people: QuerySet[Person], worker: Account, actor: Account) -> in
     ids = list(people.filter(site__in=worker.site_ids).values_list("pk", flat=True))
     if ids:
         Person.objects.filter(pk__in=ids).update(worker=worker, changed_at=timezone.now())
-        audit.log(actor, "reassign", *ids)
+        audit.log(actor, Action.ASSIGN, *map(audit.About, ids))
     return len(ids)

@@ -1,20 +1,68 @@
 """The one way into the audit trail. Called explicitly, since signals miss bulk writes."""
 
-from screening.records.models import Account, AuditEvent
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+from uuid import UUID
 
-Kind = AuditEvent.Kind
-KINDS = {
-    **{kind.value: kind for kind in Kind},
-    "search": Kind.VIEW,
-    "download": Kind.EXPORT,
-    "report": Kind.EXPORT,
-}
+from django.db.models import Q
+from django.utils import timezone
+
+from screening.records.actions import Action
+from screening.records.models import Account, AuditEvent, Person
 
 
-def log(actor: Account | None, action: str, *subjects: object) -> None:
-    """The action's first word gives its kind. A subject is an id, never a name or an answer."""
-    kind = KINDS.get(action.split()[0], Kind.CHANGE)
-    AuditEvent.objects.bulk_create(
-        AuditEvent(actor=actor, kind=kind, action=action, subject=str(subject))
-        for subject in subjects or [""]
-    )
+class About(NamedTuple):
+    """A person, or one of their records, where only the ids are at hand."""
+
+    person_id: UUID | None
+    record_id: object = None
+
+
+def identify(subject: Any) -> About:
+    if isinstance(subject, About):
+        return About(subject.person_id, subject.record_id or subject.person_id)
+    if isinstance(subject, Person):
+        return About(subject.pk, subject.pk)
+    return About(getattr(subject, "person_id", None), getattr(subject, "pk", subject))
+
+
+def entries(
+    actor: Account | None, action: Action, *subjects: object, detail: str = ""
+) -> list[AuditEvent]:
+    """Unsaved, one for each subject: a row, an `About` or an id. Only ids are kept."""
+    shared = {
+        "at": timezone.now(),
+        "actor_id": actor.pk if actor else None,
+        "kind": action.kind.value,
+        "action": action.value,
+        "detail": detail,
+    }
+    return [
+        AuditEvent(person_id=person_id, subject=str(record_id), **shared)
+        for person_id, record_id in map(identify, subjects or [""])
+    ]
+
+
+def save(events: Sequence[AuditEvent]) -> None:
+    AuditEvent.objects.bulk_create(events)
+
+
+def log(actor: Account | None, action: Action, *subjects: object, detail: str = "") -> None:
+    save(entries(actor, action, *subjects, detail=detail))
+
+
+def about(person_id: UUID) -> Q:
+    """
+    Matches a person's entries, with those of every record that was merged with theirs and of every
+    screening that was moved to or from them. It reads the trail alone, so erasure changes nothing.
+    """
+
+    def subjects(action: Action, people: set[UUID]) -> set[str]:
+        events = AuditEvent.objects.filter(person_id__in=people, action=action)
+        return set(events.values_list("subject", flat=True))
+
+    same, found = set(), {person_id}
+    while found:
+        same |= found
+        found = set(map(UUID, subjects(Action.MERGE, found))) - same
+    return Q(person_id__in=same) | Q(subject__in=subjects(Action.MOVE_SCREENING, same))

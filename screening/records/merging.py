@@ -4,6 +4,7 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.flags import likely_duplicates
 from screening.records.models import Account, Attempt, Flag, Person, Screening
 from screening.records.models.places import today_at
@@ -64,4 +65,4 @@ def merge(*, kept: Person, other: Person, actor: Account) -> None:
         settled = kept.screenings.filter(attention=Screening.Attention.FLAGGED, flags=None)
         settled.update(attention=Screening.Attention.CHANGED)
     mark_changed(both)
-    audit.log(actor, "merge", kept.pk, other.pk)
+    audit.log(actor, Action.MERGE, audit.About(kept.pk, other.pk), audit.About(other.pk, kept.pk))

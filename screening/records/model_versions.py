@@ -7,6 +7,7 @@ from django.utils.translation import gettext as _
 
 from modeling.catalogue import Model, ModelError, bundled, parse
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, ModelVersion
 
 
@@ -34,7 +35,7 @@ def store(*, form: str, content: bytes, actor: Account) -> ModelVersion:
     stored, _is_new = ModelVersion.objects.get_or_create(
         version=model.version, defaults={"form": form, "document": model.document}
     )
-    audit.log(actor, "upload model", stored.version)
+    audit.log(actor, Action.UPLOAD_MODEL, stored.version)
     return stored
 
 
@@ -55,4 +56,4 @@ def activate(*, form: str, chosen: ModelVersion | None, actor: Account) -> None:
     versions.update(is_active=False)
     if chosen:
         versions.filter(pk=chosen.pk).update(is_active=True)
-    audit.log(actor, "activate model", model.version)
+    audit.log(actor, Action.ACTIVATE_MODEL, model.version)

@@ -5,6 +5,7 @@ from datetime import date
 from django.db import transaction
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Person, Referral
 from screening.records.people import mark_changed
 
@@ -19,7 +20,7 @@ def record_leaving(*, person: Person, status: str, day: date, actor: Account | N
     person.status = status
     person.save(update_fields=["status"])
     mark_changed(Person.objects.filter(pk=person.pk))
-    audit.log(actor, f"person.{status}", person.pk)
+    audit.log(actor, Action.LEAVE, person)
 
 
 @transaction.atomic
@@ -38,4 +39,4 @@ def record_outcome(
     if state in LEFT:
         record_leaving(person=person, status=state, day=day, actor=actor)
     mark_changed(Person.objects.filter(pk=person.pk))
-    audit.log(actor, "referral.outcome", referral.pk)
+    audit.log(actor, Action.OUTCOME, audit.About(person.pk, referral.pk))

@@ -6,6 +6,7 @@ from django.db import transaction
 from django.db.models import F
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Person, Screening
 from screening.records.people import mark_changed
 
@@ -35,5 +36,5 @@ def decide(
             decided.append(screening)
     if decided:
         mark_changed(Person.objects.filter(pk__in=[each.person_id for each in decided]))
-        audit.log(actor, f"review {state}", *(each.pk for each in decided))
+        audit.log(actor, Action.REVIEW, *decided, detail=state)
     return decided

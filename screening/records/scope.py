@@ -3,51 +3,73 @@
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from screening.records.models import Account, Person, Receipt, Referral, Screening, Site
+from screening.records.permissions import Permission, Reach, roles_with
+
+Posting = Account.sites.through
+
+
+def within(user: Account, person: str = "", site: str = "") -> Q:
+    """`person` is the path from a record to its person. `site` names a site of its own."""
+    match user.reach:
+        case Reach.EVERYONE:
+            return Q()
+        case Reach.OWN_SITES:
+            return Q(**{f"{site or person + 'site'}__in": user.site_ids})
+        case Reach.OWN_LIST:
+            sites = Posting.objects.filter(account=user).values("site")
+            return Q(**{f"{person}worker": user, f"{person}site__in": sites})
+
+
+def has_worker(person: str = "") -> Exists:
+    """Whether someone's worker can still visit them: she is active, and works at their site."""
+    return Exists(
+        Posting.objects.filter(
+            account=OuterRef(f"{person}worker"),
+            site=OuterRef(f"{person}site"),
+            account__is_active=True,
+            account__role__in=roles_with(Permission.USE_FIELD_APP),
+        )
+    )
 
 
 def sites_of(user: Account) -> QuerySet[Site]:
-    return Site.objects.all() if user.is_admin else user.sites.all()
-
-
-def _within(user: Account, site: str, worker: str) -> dict[str, object]:
-    """An admin sees all, a reviewer her sites, and a worker only her own people."""
-    if user.is_admin:
-        return {}
-    if user.is_reviewer:
-        return {f"{site}__in": user.site_ids}
-    return {worker: user}
+    return Site.objects.all() if user.reach is Reach.EVERYONE else user.sites.all()
 
 
 def people_of(user: Account) -> QuerySet[Person]:
-    return Person.objects.filter(**_within(user, "site", "worker"))
+    return Person.objects.filter(within(user))
 
 
 def screenings_of(user: Account) -> QuerySet[Screening]:
-    return Screening.objects.filter(**_within(user, "site", "person__worker"))
+    return Screening.objects.filter(within(user, "person__", "site"))
 
 
 def referrals_of(user: Account) -> QuerySet[Referral]:
     # "+ 0" keeps SQLite from starting at the site's screenings, few of which have a referral.
     referrals = Referral.objects.alias(site=F("screening__site") + 0)
-    return referrals.filter(**_within(user, "site", "screening__person__worker"))
+    return referrals.filter(within(user, "screening__person__", "site"))
+
+
+def colleagues_of(user: Account) -> QuerySet[Account]:
+    accounts = Account.objects.order_by("username")
+    if user.reach is Reach.EVERYONE:
+        return accounts
+    if user.reach is Reach.OWN_SITES:
+        return accounts.filter(pk__in=Account.objects.filter(sites__in=user.site_ids))
+    return accounts.filter(pk=user.pk)
 
 
 def workers_of(user: Account) -> QuerySet[Account]:
-    workers = Account.objects.filter(role=Account.Role.WORKER).order_by("username")
-    if user.is_admin:
-        return workers
-    if user.is_reviewer:
-        return workers.filter(pk__in=Account.objects.filter(sites__in=user.site_ids))
-    return workers.filter(pk=user.pk)
+    return colleagues_of(user).filter(role__in=roles_with(Permission.USE_FIELD_APP))
 
 
 def rejected_records_of(user: Account) -> QuerySet[Receipt]:
     rejected = Receipt.objects.exclude(rejected_because="")
-    if user.is_admin:
+    if user.reach is Reach.EVERYONE:
         return rejected
     named = {"pk": OuterRef("person_id")}
     # A record that names no known person could be from any of its worker's sites.
-    only_hers = workers_of(user).exclude(sites__in=Site.objects.exclude(pk__in=user.site_ids))
+    only_hers = colleagues_of(user).exclude(sites__in=Site.objects.exclude(pk__in=user.site_ids))
     return rejected.filter(
         Exists(people_of(user).filter(**named))
         | Q(~Exists(Person.objects.filter(**named)), phone__worker__in=only_hers)

@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from screening.records.models import Referral
 from screening.records.referrals import LEFT
 from screening.results.result import Advice
-from screening.review.selection import Selection
+from screening.staff.selection import Selection
 
 State, Diagnosis = Referral.State, Referral.Diagnosis
 NEEDS_A_DOCTOR = [Advice.SEE_DOCTOR, Advice.URGENT]

@@ -14,6 +14,7 @@ from django.utils.decorators import method_decorator
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 
 
@@ -24,7 +25,7 @@ class ConsoleAdmin(admin.AdminSite):
     enable_nav_sidebar = False
 
     def has_permission(self, request: HttpRequest) -> bool:
-        return getattr(request.user, "is_admin", False)
+        return request.user.has_module_perms(Account._meta.app_label)
 
     def get_urls(self) -> list[Any]:
         """Without the views that would look up a record of any model."""
@@ -45,11 +46,11 @@ site.disable_action("delete_selected")
 
 class Audited(admin.ModelAdmin):
     def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
-        audit.log(request.user, f"add {self.opts.model_name}", obj.pk)
+        audit.log(request.user, Action[f"ADD_{self.opts.model_name}".upper()], obj.pk)
         return super().log_addition(request, obj, message)
 
     def log_change(self, request: Any, obj: Any, message: Any) -> Any:
-        audit.log(request.user, f"change {self.opts.model_name}", obj.pk)
+        audit.log(request.user, Action[f"CHANGE_{self.opts.model_name}".upper()], obj.pk)
         return super().log_change(request, obj, message)
 
     def has_delete_permission(self, request: HttpRequest, obj: Any = None) -> bool:

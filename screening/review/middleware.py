@@ -2,18 +2,36 @@
 
 from collections.abc import Callable
 from http import HTTPStatus
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 
 from screening.records import audit
+from screening.records.actions import Action
+from screening.records.models import Receipt, Screening
 
 AUDITED = ("review:", "data:", "admin:", "field:rescue")
-ACTIONS: dict[int, str] = {
-    HTTPStatus.OK: "view",
-    HTTPStatus.CONFLICT: "view",
-    HTTPStatus.FORBIDDEN: "refused",
-    HTTPStatus.NOT_FOUND: "refused",
+ACTIONS: dict[int, Action] = {
+    HTTPStatus.OK: Action.VIEW,
+    HTTPStatus.CONFLICT: Action.VIEW,
+    HTTPStatus.FORBIDDEN: Action.REFUSED_PAGE,
+    HTTPStatus.NOT_FOUND: Action.REFUSED_PAGE,
 }
+# The parts of an address that name one of a person's records.
+RECORDS: dict[str, Any] = {"screening_id": Screening, "receipt_id": Receipt}
+
+
+def subject_of(named: dict[str, Any]) -> object:
+    """Only an id that a converter has read: never a token, or text that someone typed."""
+    for name, model in RECORDS.items():
+        if name in named:
+            people = model.objects.filter(pk=named[name]).values_list("person_id", flat=True)
+            return audit.About(people.first(), named[name])
+    if "person_id" in named:
+        return audit.About(named["person_id"])
+    if (admin_id := named.get("object_id", "")).isdecimal():
+        return admin_id[:20]
+    return next((str(value)[:36] for value in named.values() if not isinstance(value, str)), "")
 
 
 class StaffMiddleware:
@@ -28,10 +46,6 @@ class StaffMiddleware:
         action = ACTIONS.get(response.status_code)
         if page and action and page.view_name.startswith(AUDITED) and request.user.is_authenticated:
             if response.has_header("Content-Disposition"):
-                action = "download"
-            # Only ids that a converter has read: never a token, or text that someone typed.
-            ids = [str(value)[:36] for value in page.kwargs.values() if not isinstance(value, str)]
-            if (admin_id := page.kwargs.get("object_id", "")).isdecimal():
-                ids.append(admin_id[:20])
-            audit.log(request.user, f"{action} {page.view_name}"[:60], *ids[:1])
+                action = Action.DOWNLOAD
+            audit.log(request.user, action, subject_of(page.kwargs), detail=page.view_name[:60])
         return response

@@ -11,8 +11,9 @@ from django.utils.translation import gettext_lazy as _
 from modeling.catalogue import MAX_BYTES, Model, ModelError, bundled
 from screening.records import model_versions
 from screening.records.models import ModelVersion
-from screening.review.access import StaffRequest, admins_only
-from screening.review.screenings.lists import FORMS
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest, requires
+from screening.staff.screening_filters import FORMS
 
 TRAINED = {form: label for form, label in FORMS if form in ("memory", "risk")}
 FIGURES = {
@@ -58,7 +59,7 @@ def side_by_side(*models: Model) -> list[tuple[Any, list[str]]]:
     ]
 
 
-@admins_only
+@requires(Permission.MANAGE_MODELS)
 def versions(request: StaffRequest) -> HttpResponse:
     form = UploadForm(request.POST, request.FILES) if request.method == "POST" else UploadForm()
     if form.is_valid():
@@ -85,7 +86,7 @@ def versions(request: StaffRequest) -> HttpResponse:
     return render(request, "review/models.html", {"form": form, "groups": groups})
 
 
-@admins_only
+@requires(Permission.MANAGE_MODELS)
 def version(request: StaffRequest, slug: str, model_id: int | None = None) -> HttpResponse:
     """Without an id, the bundled model."""
     if slug not in TRAINED:

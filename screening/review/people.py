@@ -12,14 +12,16 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import audit, erasure, merging, scope
+from screening.records.actions import Action
 from screening.records.flags import likely_duplicates
 from screening.records.models import Account, Person, Village
 from screening.records.models.places import today_at
 from screening.records.people import mark_changed
+from screening.records.permissions import Permission
 from screening.records.referrals import LEFT, record_leaving
-from screening.review.access import StaffRequest, admins_only, reviewers_only
-from screening.review.listing import page_of
-from screening.review.screenings.lists import NEWEST_FIRST
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import page_of
+from screening.staff.screening_filters import NEWEST_FIRST
 
 
 def find(request: StaffRequest, person_id: UUID) -> Person:
@@ -56,7 +58,7 @@ class ErasureForm(forms.Form):
     )
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def person(request: StaffRequest, person_id: UUID) -> HttpResponse:
     person = find(request, person_id)
     if person.merged_into_id:
@@ -73,7 +75,7 @@ def person(request: StaffRequest, person_id: UUID) -> HttpResponse:
     return render(request, "review/person.html", context)
 
 
-@reviewers_only
+@requires(Permission.EDIT_RECORDS)
 def edit(request: StaffRequest, person_id: UUID) -> HttpResponse:
     """A family's own record is theirs to change."""
     person = get_object_or_404(
@@ -87,13 +89,13 @@ def edit(request: StaffRequest, person_id: UUID) -> HttpResponse:
                 today = today_at(person.site)
                 record_leaving(person=person, status=person.status, day=today, actor=request.user)
             mark_changed(Person.objects.filter(pk=person_id))
-            audit.log(request.user, "change person", person_id)
+            audit.log(request.user, Action.CHANGE_PERSON, person)
         messages.success(request, _("The details are saved."))
         return redirect("review:person", person_id)
     return render(request, "review/person_edit.html", {"person": person, "form": form})
 
 
-@reviewers_only
+@requires(Permission.EDIT_RECORDS)
 def merge(request: StaffRequest, person_id: UUID) -> HttpResponse:
     first, second = find(request, person_id), None
     with suppress(ValueError):
@@ -114,11 +116,11 @@ def merge(request: StaffRequest, person_id: UUID) -> HttpResponse:
     except merging.CannotMerge as refusal:
         messages.warning(request, str(refusal))
         return redirect("review:person", person_id)
-    audit.log(request.user, "view review:merge", second.pk)
+    audit.log(request.user, Action.VIEW, second, detail="review:merge")
     return render(request, "review/merge.html", {"pair": [first, second]})
 
 
-@admins_only
+@requires(Permission.ERASE)
 def erase(request: StaffRequest, person_id: UUID) -> HttpResponse:
     person = find(request, person_id)
     if person.merged_into_id:

@@ -9,16 +9,17 @@ from django.utils.translation import gettext_lazy as _
 
 from screening.records import erasure, scope
 from screening.records.models import Person
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.listing import Filters, choice, page_of
+from screening.records.permissions import Permission
 from screening.review.people import ErasureForm
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import Filters, choice, page_of
 
 
 class RejectedFilters(Filters):
     worker = choice(_("Health worker"), "phone__worker")
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def records(request: StaffRequest) -> HttpResponse:
     filters = RejectedFilters(
         request, scope.rejected_records_of(request.user).order_by("-received_at")
@@ -27,13 +28,13 @@ def records(request: StaffRequest) -> HttpResponse:
     return render(request, "review/rejected_records.html", {"filters": filters, "page": page})
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def record(request: StaffRequest, receipt_id: UUID) -> HttpResponse:
     receipt = get_object_or_404(scope.rejected_records_of(request.user), pk=receipt_id)
     person = Person.objects.filter(pk__in=[receipt.person_id]).first()
     form = None
     # Anyone who is registered is erased from their own page.
-    if request.user.is_admin and receipt.person_id and not person:
+    if request.user.can(Permission.ERASE) and receipt.person_id and not person:
         form = ErasureForm(request.POST if request.method == "POST" else None)
         if form.is_valid():
             erasure.erase_unregistered(person_id=receipt.person_id, actor=request.user)

@@ -14,9 +14,11 @@ from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
 from screening.records import audit, scope
+from screening.records.actions import Action
 from screening.records.models import Account, Person, Referral, Screening
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.listing import page_of
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import page_of
 
 MOST_FOUND = 200
 REMEMBERED = 5
@@ -40,7 +42,7 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
     return people.filter(match | Q(pk__in=list(referred)))
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 @require_http_methods(["GET", "POST"])
 def search(request: StaffRequest) -> HttpResponse:
     """The session keeps who was found, by id, so that Back and paging work without the name."""
@@ -49,7 +51,7 @@ def search(request: StaffRequest) -> HttpResponse:
         ids = matching_people(request.user, text).values_list("pk", flat=True)[: MOST_FOUND + 1]
         found, key = [str(pk) for pk in ids], secrets.token_hex(4)
         request.session[SEARCHES] = [[key, found[:MOST_FOUND]], *searches][:REMEMBERED]
-        audit.log(request.user, "search")
+        audit.log(request.user, Action.SEARCH)
         if len(found) > MOST_FOUND:
             message = _("More than %s people match. Type more of the name.") % MOST_FOUND
             messages.warning(request, message)

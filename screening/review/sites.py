@@ -13,10 +13,11 @@ from django.utils.translation import gettext_lazy as _
 from modeling.tables import TableError
 from screening.records import scope
 from screening.records.models import Account, Facility, Site, Village
-from screening.review.access import StaffRequest, admins_only, reviewers_only
+from screening.records.permissions import Permission
 from screening.review.accounts.setup_sheet import COLUMNS, Setup
 from screening.review.accounts.sign_in import qr_code
-from screening.review.listing import page_of
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import page_of
 
 FAULTS_SHOWN = 100
 EXAMPLE = [
@@ -34,7 +35,7 @@ class SheetForm(forms.Form):
     )
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def sites(request: StaffRequest) -> HttpResponse:
     page = page_of(
         request, scope.sites_of(request.user), lambda rows: rows.annotate(villages=Count("village"))
@@ -42,7 +43,7 @@ def sites(request: StaffRequest) -> HttpResponse:
     return render(request, "review/sites.html", {"page": page})
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def site(request: StaffRequest, site_id: int) -> HttpResponse:
     site = get_object_or_404(scope.sites_of(request.user), pk=site_id)
     link = request.build_absolute_uri(reverse("family:site", args=[site.code]))
@@ -62,7 +63,7 @@ def report_added(request: StaffRequest, setup: Setup) -> None:
         messages.warning(request, _("Columns not used: %s.") % ", ".join(setup.ignored)[:200])
 
 
-@admins_only
+@requires(Permission.MANAGE_SITES)
 def set_up(request: StaffRequest) -> HttpResponse:
     form = SheetForm(request.POST, request.FILES) if request.method == "POST" else SheetForm()
     faults = []
@@ -82,7 +83,7 @@ def set_up(request: StaffRequest) -> HttpResponse:
     return render(request, "review/set_up.html", context)
 
 
-@admins_only
+@requires(Permission.MANAGE_SITES)
 def example_sheet(request: StaffRequest) -> HttpResponse:
     headers = {"Content-Disposition": 'attachment; filename="set-up.csv"'}
     response = HttpResponse("\N{BYTE ORDER MARK}", "text/csv; charset=utf-8", headers=headers)

@@ -10,12 +10,13 @@ from django.utils.translation import gettext as _
 
 from screening.records import scope
 from screening.records.models import Screening, Site
+from screening.records.permissions import Permission
 from screening.review import workers
-from screening.review.access import StaffRequest
 from screening.review.accounts.sign_in import FIELD_APP
-from screening.review.listing import rough_count
-from screening.review.referrals import lists as referrals
 from screening.review.screenings.lists import waiting_for
+from screening.staff import referral_filters as referrals
+from screening.staff.access import StaffRequest, demand
+from screening.staff.listing import rough_count
 
 
 class Tile(NamedTuple):
@@ -33,8 +34,9 @@ def tile(label: str, records: QuerySet[Any], page: str, **query: Any) -> Tile:
 
 def today(request: StaffRequest) -> HttpResponse:
     user = request.user
-    if not user.is_reviewer:
+    if user.can(Permission.USE_FIELD_APP):
         return redirect(FIELD_APP)
+    demand(request, Permission.VIEW_RECORDS)
     waiting, referred = waiting_for(user), referrals.counted(user)
     team = workers.with_sync(scope.workers_of(user))
     to_fix = scope.screenings_of(user).filter(review_state=Screening.Review.NEEDS_FIX)
@@ -59,5 +61,8 @@ def today(request: StaffRequest) -> HttpResponse:
             ),
         ],
     }
-    context = {"groups": groups, "is_new": user.is_admin and not Site.objects.exists()}
+    context = {
+        "groups": groups,
+        "is_new": user.can(Permission.MANAGE_SITES) and not Site.objects.exists(),
+    }
     return render(request, "review/today.html", context)

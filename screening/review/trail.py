@@ -4,15 +4,18 @@ from datetime import date, datetime, time
 from uuid import UUID
 
 import django_filters
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
-from screening.records.models import Account, AuditEvent, Referral, Screening
-from screening.review.access import StaffRequest, admins_only
-from screening.review.listing import Filters, account_choices, choice, day, page_of
+from screening.records import audit
+from screening.records.actions import Kind
+from screening.records.models import Account, AuditEvent
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import Filters, account_choices, choice, day, page_of
 
 
 def between(events: QuerySet[AuditEvent], lookup: str, local_day: date) -> QuerySet[AuditEvent]:
@@ -27,20 +30,18 @@ def about(events: QuerySet[AuditEvent], _name: str, subject: str) -> QuerySet[Au
         pk = UUID(subject)
     except ValueError:
         return events.filter(subject=subject)
-    screenings = Screening.objects.filter(person=pk).values_list("pk", flat=True)
-    referrals = Referral.objects.filter(screening__person=pk).values_list("pk", flat=True)
-    return events.filter(subject__in=[str(each) for each in (pk, *screenings, *referrals)])
+    return events.filter(audit.about(pk) | Q(subject=str(pk)))
 
 
 class TrailFilters(Filters):
     actor = choice(_("Who"))
-    kind = choice(_("What"), choices=AuditEvent.Kind.choices)
+    kind = choice(_("What"), choices=Kind.choices)
     subject = django_filters.CharFilter(label=_("Record id"), max_length=60, method=about)
     date_from = day(_("From"), "at__gte", "exact", method=between)
     date_to = day(_("To"), "at__lte", "exact", method=between)
 
 
-@admins_only
+@requires(Permission.VIEW_AUDIT)
 def trail(request: StaffRequest) -> HttpResponse:
     filters = TrailFilters(request, AuditEvent.objects.order_by("-at"))
     filters.filters["actor"].extra["choices"] = account_choices(Account.objects.all())

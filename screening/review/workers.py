@@ -15,10 +15,12 @@ from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
 from screening.records import audit, scope
+from screening.records.actions import Action
 from screening.records.assignment import reassign
 from screening.records.models import Account, Person, Phone, Village
-from screening.review.access import StaffRequest, admins_only, reviewers_only
-from screening.review.listing import Filters, LongSelect, account_choices, choice, page_of
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import Filters, LongSelect, account_choices, choice, page_of
 
 SILENT_AFTER = timedelta(days=7)
 STATES = [
@@ -59,7 +61,7 @@ class HandOverForm(forms.Form):
         fields["to"].choices = [("", _("Choose a health worker")), *account_choices(colleagues)]
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def workers(request: StaffRequest) -> HttpResponse:
     longest_silent: list[Any] = ["-is_active", F("last_sync").asc(nulls_first=True), "username"]
     filters = WorkerFilters(
@@ -71,7 +73,7 @@ def workers(request: StaffRequest) -> HttpResponse:
     return render(request, "review/workers.html", {"filters": filters, "page": page})
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS, to_post=Permission.ASSIGN)
 def worker(request: StaffRequest, account_id: int) -> HttpResponse:
     visible = scope.workers_of(request.user)
     worker = get_object_or_404(visible, pk=account_id)
@@ -94,13 +96,13 @@ def worker(request: StaffRequest, account_id: int) -> HttpResponse:
     return render(request, "review/worker.html", {"worker": worker, "form": form, "phones": phones})
 
 
-@admins_only
+@requires(Permission.MANAGE_ACCOUNTS)
 @require_POST
 @transaction.atomic
 def revoke(request: StaffRequest, phone_id: UUID) -> HttpResponse:
     phone = get_object_or_404(Phone, pk=phone_id)
     if Phone.objects.filter(pk=phone_id, revoked_at=None).update(revoked_at=timezone.now()):
-        audit.log(request.user, "revoke phone", phone_id)
+        audit.log(request.user, Action.REVOKE_PHONE, phone_id)
     messages.success(
         request, _("The phone receives nothing more. Its unsent visits are still taken in.")
     )

@@ -1,7 +1,7 @@
 """Jobs in the test's own process and transaction."""
 
-from screening.records.jobs import queue
-from screening.records.jobs.run import Run
+from screening.jobs import queue
+from screening.jobs.run import Run
 
 
 def run_waiting_jobs():

@@ -16,6 +16,7 @@ from django.db.models import Count, F, Q, QuerySet
 
 from screening.fieldwork.sync import wire
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.model_versions import active_models
 from screening.records.models import (
     Account,
@@ -84,7 +85,7 @@ def people_for_phone(worker: Account, positions: dict[UUID, str]) -> list[dict[s
     if new := set(ids) - set(held):
         holdings = [Holding(worker=worker, person_id=pk) for pk in new]
         Holding.objects.bulk_create(holdings, ignore_conflicts=True)
-        audit.log(worker, "sync.fetch", *new)
+        audit.log(worker, Action.SYNC_FETCH, *map(audit.About, new))
     return people
 
 

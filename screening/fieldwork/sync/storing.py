@@ -16,6 +16,7 @@ from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.clock import timing
 from screening.instruments.assess import assess
 from screening.records import audit, flags
+from screening.records.actions import Action
 from screening.records.model_versions import active_model
 from screening.records.models import (
     Attempt,
@@ -81,7 +82,7 @@ class Store:
         if known := self.changed - {person.pk for person in self.registered}:
             mark_changed(Person.objects.filter(pk__in=known))
         if self.changed:
-            audit.log(self.worker, "sync.store", *self.changed)
+            audit.log(self.worker, Action.SYNC_STORE, *map(audit.About, self.changed))
 
     @cached_property
     def villages(self) -> dict[int, Village]:

@@ -8,6 +8,7 @@ from django.db import DatabaseError
 from screening.operations.backups import archive, erasures, shelf
 from screening.operations.backups.command import BackupCommand, summary
 from screening.records import audit
+from screening.records.actions import Action
 
 
 class Command(BackupCommand):
@@ -30,7 +31,7 @@ class Command(BackupCommand):
             manifest = archive.write(path)
         # A database that is full, or not yet migrated, is the one that most needs its backup.
         with suppress(DatabaseError):
-            audit.log(None, "backup")
+            audit.log(None, Action.BACKUP)
         self.stderr.write(
             f"Backed up ({summary(manifest)}). It expires in {settings.BACKUP_DAYS} days. "
             "It holds health data and keys, unencrypted.",

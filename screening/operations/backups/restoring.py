@@ -15,6 +15,7 @@ from screening.operations.backups import archive, shelf
 from screening.operations.backups.archive import BackupError, Manifest
 from screening.operations.backups.erasures import erase_again, erased_ids
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Erasure, Person
 
 
@@ -60,7 +61,7 @@ def replace_all(
         fill(backup, manifest)
         call_command("migrate", verbosity=0)
         erased_again = erase_again(erased)
-        audit.log(None, "restore")
+        audit.log(None, Action.RESTORE)
         connection.check_constraints()
     return Restored(manifest, erased_again, replaced)
 

@@ -8,13 +8,11 @@ from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.places import Site
+from screening.records.permissions import GRANTS, Permission, Reach, Role
 
 
 class Account(AbstractUser):
-    class Role(models.TextChoices):
-        ADMIN = "admin", _("Admin")
-        REVIEWER = "reviewer", _("Reviewer")
-        WORKER = "worker", _("Health worker")
+    Role = Role
 
     REQUIRED_FIELDS = []
 
@@ -23,6 +21,10 @@ class Account(AbstractUser):
     needs_second_factor = models.BooleanField(
         _("needs a code from an authenticator app to sign in"), default=False
     )
+    # Sessions and links that are older than this no longer work.
+    access_changed_at = models.DateTimeField(null=True, editable=False)
+    # When the newest sign-in link was made, which is the only one that works.
+    invited_at = models.DateTimeField(null=True, editable=False)
 
     class Meta:
         verbose_name = _("account")
@@ -38,24 +40,29 @@ class Account(AbstractUser):
         super().save(*args, **kwargs)
 
     @property
-    def is_admin(self) -> bool:
-        return self.is_superuser or self.role == self.Role.ADMIN
+    def permissions(self) -> frozenset[Permission]:
+        return GRANTS[self.role].permissions if self.is_active else frozenset()
 
     @property
-    def is_reviewer(self) -> bool:
-        """An admin may do all that a reviewer may."""
-        return self.is_admin or self.role == self.Role.REVIEWER
+    def reach(self) -> Reach:
+        return GRANTS[self.role].reach
+
+    def can(self, permission: Permission) -> bool:
+        return permission in self.permissions
 
     @cached_property
     def site_ids(self) -> list[int]:
         return list(self.sites.values_list("pk", flat=True))
 
     def has_perm(self, perm: str, obj: Any = None) -> bool:
-        return self.is_active and self.is_admin
+        """Django's admin asks this. It edits only accounts, sites and their places."""
+        is_account = perm.endswith("_account")
+        return self.can(Permission.MANAGE_ACCOUNTS if is_account else Permission.MANAGE_SITES)
 
     def has_module_perms(self, app_label: str) -> bool:
-        return self.has_perm(app_label)
+        return self.can(Permission.MANAGE_ACCOUNTS) or self.can(Permission.MANAGE_SITES)
 
     def get_session_auth_hash(self) -> str:
-        """Requiring a second factor ends every session that was opened without one."""
-        return super().get_session_auth_hash() + ("+" if self.needs_second_factor else "")
+        """A session ends when this changes: with the password, the second factor or access."""
+        changed = self.access_changed_at.timestamp() if self.access_changed_at else ""
+        return f"{super().get_session_auth_hash()}{'+' * self.needs_second_factor}{changed}"

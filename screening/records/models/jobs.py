@@ -17,11 +17,18 @@ class Job(models.Model):
         FAILED = "failed", _("Failed")
         CANCELLED = "cancelled", _("Cancelled")
 
+    class Name(models.TextChoices):
+        EXPORT = "export", _("Export")
+        MONTHLY_REPORT = "monthly_report", _("Monthly report")
+        CHECK_IMPORT = "check_import", _("Check before importing")
+        IMPORT = "import", _("Import")
+        TIDY = "tidy"
+        SCRUB = "scrub"
+
     UNFINISHED = (State.WAITING, State.RUNNING)
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    # The dotted path of the function that does the work.
-    function = models.CharField(max_length=200)
+    name = models.CharField(max_length=200)
     arguments = models.JSONField(default=dict)
     owner = models.ForeignKey(Account, models.PROTECT, null=True, blank=True)
     language = models.CharField(max_length=15, default="en")
@@ -36,12 +43,19 @@ class Job(models.Model):
     # The last sign of life, or the time that it ended.
     seen_at = models.DateTimeField(default=timezone.now)
     crashes = models.PositiveSmallIntegerField(default=0)
-    # Someone was erased during this attempt, so a file that it wrote may still name them.
+    # Someone who may be in an upload was erased during this attempt.
     saw_erasure = models.BooleanField(default=False)
 
     @property
     def is_finished(self) -> bool:
         return self.state not in self.UNFINISHED
+
+
+class JobContents(models.Model):
+    """Whom a job's files hold, so that an erasure deletes those files and no others."""
+
+    job = models.OneToOneField(Job, models.CASCADE, primary_key=True, related_name="contents")
+    people = models.BinaryField()
 
 
 class StoredFile(models.Model):

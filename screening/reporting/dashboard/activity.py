@@ -15,8 +15,8 @@ from screening.reporting.dashboard.panel import Line, Links, Panel, share
 from screening.reporting.indicators import NEEDS_A_DOCTOR
 from screening.results.charts import HAS, HAS_NOT, TYPICAL
 from screening.results.result import Advice
-from screening.review.listing import account_choices
-from screening.review.selection import Selection, month_end
+from screening.staff.listing import account_choices
+from screening.staff.selection import Selection, month_end
 
 ADVICE_COLOURS = {
     "no_signs": HAS_NOT,

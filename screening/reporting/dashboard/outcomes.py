@@ -10,8 +10,8 @@ from screening.reporting import indicators
 from screening.reporting.dashboard import panel
 from screening.reporting.dashboard.panel import Line, Links, Panel, share
 from screening.results.charts import HAS, TYPICAL
-from screening.review.referrals.lists import OUTCOMES, past_due
-from screening.review.selection import Selection
+from screening.staff.referral_filters import OUTCOMES, past_due
+from screening.staff.selection import Selection
 
 BAND_EDGES = [0, 0.1, 0.25, 0.5, 0.75, 1]
 

@@ -7,24 +7,24 @@ from django.shortcuts import render
 from django.utils.translation import gettext as _
 
 from screening.demo.programme import FICTIONAL, is_demo
-from screening.records.models import Erasure
+from screening.records.models import Erasure, Job
+from screening.records.permissions import Permission, Reach
 from screening.reporting.dashboard import outcomes
 from screening.reporting.dashboard.activity import Activity
 from screening.reporting.dashboard.panel import Links
-from screening.reporting.monthly.files import write_report
 from screening.reporting.monthly.page import MonthForm
-from screening.review import tasks
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.selection import Selection
+from screening.staff import tasks
+from screening.staff.access import StaffRequest, requires
+from screening.staff.selection import Selection
 
 
-@reviewers_only
+@requires(Permission.VIEW_REPORTS)
 def dashboard(request: StaffRequest) -> HttpResponse:
     selection = Selection(request.user, request.GET)
     context = {
         "selection": selection,
         "form": MonthForm(request.user),
-        "tasks": tasks.recent(request, write_report),
+        "tasks": tasks.recent(request, Job.Name.MONTHLY_REPORT),
         **(figures(selection) if selection.is_valid() else {}),
     }
     return render(request, "review/data/dashboard.html", context)
@@ -52,5 +52,5 @@ def figures(selection: Selection) -> dict[str, Any]:
             activity.by_worker(),
         ],
         # An erasure keeps no site, so its count is for those who see every site.
-        "erased": Erasure.objects.count() if selection.user.is_admin else None,
+        "erased": Erasure.objects.count() if selection.user.reach is Reach.EVERYONE else None,
     }

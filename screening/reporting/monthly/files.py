@@ -9,19 +9,21 @@ from django.utils.translation import gettext as _
 
 from screening.demo.programme import FICTIONAL, is_demo
 from screening.exports import spreadsheets
+from screening.jobs import Run
 from screening.records import scope
-from screening.records.jobs import Run
+from screening.records.permissions import Permission, Reach
 from screening.reporting.monthly.table import INDICATORS, NO_SITE, Table
 from screening.results.pdf import html_to_pdf
-from screening.review.selection import month_end, selected_for
+from screening.staff.selection import month_end, selected_for
 
 
 def write_report(run: Run, month: str, site: str) -> None:
     first, today = date.fromisoformat(month), timezone.localdate()
     dates = {"date_from": str(first), "date_to": str(month_end(first))}
-    selection = selected_for(run, {**dates, "site": site})
+    selection = selected_for(run, {**dates, "site": site}, Permission.VIEW_REPORTS)
+    run.holds([])
     sites = scope.sites_of(selection.user).filter(**({"pk": site} if site else {}))
-    is_everywhere = selection.user.is_admin and not site
+    is_everywhere = selection.user.reach is Reach.EVERYONE and not site
     names = dict(sites.values_list("pk", "name"))
     table = Table(selection, names | ({NO_SITE: _("No site")} if is_everywhere else {}))
     facts = [

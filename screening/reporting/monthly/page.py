@@ -11,11 +11,12 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import scope
-from screening.records.models import Account
-from screening.reporting.monthly.files import write_report
-from screening.review import tasks
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.listing import LongSelect
+from screening.records.actions import Action
+from screening.records.models import Account, Job
+from screening.records.permissions import Permission
+from screening.staff import tasks
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import LongSelect
 
 MONTHS_OFFERED = 60
 
@@ -38,10 +39,12 @@ class MonthForm(forms.Form):
         )
 
 
-@reviewers_only
+@requires(Permission.VIEW_REPORTS)
 def monthly_report(request: StaffRequest) -> HttpResponse:
     form = MonthForm(request.user, request.POST or None)
     if form.is_valid():
-        return tasks.start(request, write_report, "report monthly", **form.cleaned_data)
-    context = {"form": form, "tasks": tasks.recent(request, write_report)}
+        return tasks.start(
+            request, Job.Name.MONTHLY_REPORT, Action.MONTHLY_REPORT, **form.cleaned_data
+        )
+    context = {"form": form, "tasks": tasks.recent(request, Job.Name.MONTHLY_REPORT)}
     return render(request, "review/data/monthly.html", context)

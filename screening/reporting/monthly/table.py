@@ -11,7 +11,7 @@ from django.utils.translation import gettext_lazy as _
 
 from screening.reporting import indicators
 from screening.reporting.monthly.small_counts import Column, safe_rounding
-from screening.review.selection import Selection
+from screening.staff.selection import Selection
 
 INDICATORS = [indicators.SCREENINGS, *indicators.FUNNEL, indicators.MOVED_OR_DIED]
 HIDDEN = "*"

@@ -16,10 +16,12 @@ from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account
-from screening.review.access import StaffRequest, admins_only
+from screening.records.permissions import Permission
 from screening.review.accounts.sign_in import qr_code
-from screening.review.listing import PAGE_SIZE, Filters, choice, page_of
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import PAGE_SIZE, Filters, choice, page_of
 
 STATES: dict[str, dict[str, Any]] = {
     "invited": {"is_active": True, "password__startswith": UNUSABLE_PASSWORD_PREFIX},
@@ -66,7 +68,7 @@ def invite(request: StaffRequest, accounts: QuerySet[Account]) -> HttpResponse:
     links = {
         account: one_time_link(request, account) for account in accounts.filter(is_active=True)
     }
-    audit.log(request.user, "invite", *(account.pk for account in links))
+    audit.log(request.user, Action.INVITE, *links)
     cards = [(account, link, qr_code(link)) for account, link in links.items()]
     return render(request, "review/invitations.html", {"cards": cards})
 
@@ -79,11 +81,11 @@ def act(request: StaffRequest, action: str, accounts: QuerySet[Account]) -> None
     if accounts:
         label, change = ACTIONS[action]
         change(accounts)
-        audit.log(request.user, action, *(account.pk for account in accounts))
+        audit.log(request.user, Action(action), *accounts)
         messages.success(request, f"{label}: {len(accounts)}")
 
 
-@admins_only
+@requires(Permission.MANAGE_ACCOUNTS)
 def accounts(request: StaffRequest) -> HttpResponse:
     everyone = Account.objects.order_by("username")
     if request.method == "POST":

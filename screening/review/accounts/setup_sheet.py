@@ -12,6 +12,7 @@ from django.utils.translation import gettext as _
 from modeling.tables import Limits, TableError, open_table
 from questionnaires.fields import as_word, country_codes
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 from screening.records.models.places import time_zones
 
@@ -135,10 +136,10 @@ class Setup:
     def save(self, actor: Account) -> None:
         for model, records in self.new.items():
             if model.objects.bulk_create(records):
-                audit.log(actor, f"add {model._meta.model_name}", *(each.pk for each in records))
+                audit.log(actor, Action[f"ADD_{model._meta.model_name}".upper()], *records)
         posting = Account.sites.through
         posting.objects.bulk_create(
             (posting(account=account, site=site) for account, site in self.postings),
             ignore_conflicts=True,
         )
-        audit.log(actor, "set up from a spreadsheet")
+        audit.log(actor, Action.SET_UP)

@@ -21,7 +21,9 @@ from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Account
+from screening.records.permissions import Permission
 
 FIELD_APP = "/field/"
 HALFWAY = "halfway_signed_in"
@@ -36,7 +38,8 @@ def qr_code(text: str) -> str:
 def finish(request: HttpRequest, account: Account, destination: str) -> HttpResponse:
     auth.login(request, account, backend="django.contrib.auth.backends.ModelBackend")
     return redirect(
-        destination or (settings.LOGIN_REDIRECT_URL if account.is_reviewer else FIELD_APP)
+        destination
+        or (FIELD_APP if account.can(Permission.USE_FIELD_APP) else settings.LOGIN_REDIRECT_URL)
     )
 
 
@@ -89,7 +92,7 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
         account = form.save()
         del self.request.session[auth_views.INTERNAL_RESET_SESSION_TOKEN]
         lift_lock_out(username=account.username)
-        audit.log(account, "choose password", account.pk)
+        audit.log(account, Action.CHOOSE_PASSWORD, account.pk)
         return admit(self.request, account)
 
 
@@ -108,7 +111,7 @@ class CodeForm(forms.Form):
         if not self.device.verify_is_allowed()[0]:
             raise forms.ValidationError(_("Too many wrong codes. Wait a little, then try again."))
         if not self.device.verify_token("".join(self.cleaned_data["code"].split())):
-            audit.log(None, "refused second factor", self.device.user_id)
+            audit.log(None, Action.REFUSED_SECOND_FACTOR, self.device.user_id)
             raise forms.ValidationError(_("That code is wrong or too old. Try the newest one."))
 
 
@@ -144,17 +147,17 @@ def second_factor(request: HttpRequest) -> HttpResponse:
 
 @receiver(user_logged_in)
 def record_sign_in(user: Account, **_details: Any) -> None:
-    audit.log(user, "sign in")
+    audit.log(user, Action.SIGN_IN)
 
 
 @receiver(user_logged_out)
 def record_sign_out(user: Account | None, **_details: Any) -> None:
     if user:
-        audit.log(user, "sign out")
+        audit.log(user, Action.SIGN_OUT)
 
 
 @receiver(user_login_failed)
 def record_failure(credentials: dict[str, Any], **_details: Any) -> None:
     """Names the account by id, since what was typed may be a password in the wrong box."""
     named = Account.objects.filter(username=credentials.get("username"))
-    audit.log(None, "refused sign in", *named.values_list("pk", flat=True))
+    audit.log(None, Action.REFUSED_SIGN_IN, *named.values_list("pk", flat=True))

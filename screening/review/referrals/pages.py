@@ -14,10 +14,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import audit, scope
+from screening.records.actions import Action
 from screening.records.models import Facility, Person, Referral, Screening
 from screening.records.people import mark_changed
+from screening.records.permissions import Permission
 from screening.records.referrals import LEFT, record_outcome
-from screening.review.access import StaffRequest, reviewers_only
+from screening.staff.access import StaffRequest, requires
 
 # No sign that a hand-written copy could turn into another.
 CODE_SIGNS = "34679ACDEFHJKMNPRTWXY"
@@ -69,7 +71,7 @@ def form_for(screening: Screening, referral: Referral | None, today: date, data:
     return form
 
 
-@reviewers_only
+@requires(Permission.REFER)
 def referral(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     """Refers the person of a screening or, once they are referred, records the outcome."""
     screenings = scope.screenings_of(request.user).exclude(site=None)
@@ -90,7 +92,7 @@ def referral_page(request: StaffRequest, screening: Any, data: Any) -> HttpRespo
             referral.diagnosis = form.cleaned_data["diagnosis"]
             record_outcome(referral=referral, day=today, actor=request.user, **form.cleaned_data)
         else:
-            audit.log(request.user, "refer", form.save().pk)
+            audit.log(request.user, Action.REFER, audit.About(screening.person_id, form.save().pk))
             mark_changed(Person.objects.filter(pk=screening.person_id))
         messages.success(request, _("The referral is saved."))
         return redirect("review:screening", screening.pk)

@@ -9,7 +9,7 @@ from django.utils.translation import gettext as _
 from questionnaires import fields
 from questionnaires.models import QUESTIONNAIRES, Answers
 from questionnaires.validation import check
-from screening.review.listing import LongSelect
+from screening.staff.listing import LongSelect
 
 
 def form_field(answer: fields.Answer, saved: Any) -> forms.Field:

@@ -1,7 +1,6 @@
 """The review queue, and the list of every screening."""
 
 from contextlib import suppress
-from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -10,40 +9,14 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.models import QUESTIONNAIRES
-from screening.instruments.assess import SCORERS
 from screening.records import reviews, scope
-from screening.records.models import Account, Flag, Screening
+from screening.records.models import Account, Screening
 from screening.records.models.screenings import WAITING
-from screening.results.result import Advice
-from screening.review.access import StaffRequest, reviewers_only
-from screening.review.listing import PAGE_SIZE, Filters, choice, day, page_of, several
+from screening.records.permissions import Permission
 from screening.review.screenings.decisions import DecisionForm
-
-NEWEST_FIRST = ["-taken_on", "-received_at"]
-FORMS = [(form, QUESTIONNAIRES[form]._meta.verbose_name) for form in SCORERS]
-COUNTED = "counted"
-
-
-class ScreeningFilters(Filters):
-    site = choice(_("Site"))
-    worker = choice(_("Health worker"))
-    date_from = day(_("From"), "taken_on", "gte")
-    date_to = day(_("To"), "taken_on", "lte")
-    form = choice(_("Form"), choices=FORMS)
-    source = choice(_("Source"), choices=Screening.Source.choices)
-    advice = several(_("Advice"), Advice.choices)
-    flag = choice(_("Flag"), "flags__kind", choices=Flag.Kind.choices)
-    state = choice(
-        _("Review"),
-        choices=[*Screening.Review.choices, (COUNTED, _("All but rejected"))],
-        method="in_state",
-    )
-
-    def in_state(self, records: QuerySet[Screening], _name: str, state: str) -> Any:
-        if state == COUNTED:
-            return records.exclude(review_state=Screening.Review.REJECTED)
-        return records.filter(review_state=state)
+from screening.staff.access import StaffRequest, requires
+from screening.staff.listing import PAGE_SIZE, Filters, choice, page_of
+from screening.staff.screening_filters import NEWEST_FIRST, ScreeningFilters
 
 
 class QueueFilters(ScreeningFilters):
@@ -55,12 +28,12 @@ def waiting_for(user: Account) -> QuerySet[Screening]:
     return scope.screenings_of(user).filter(WAITING).order_by("-attention", *NEWEST_FIRST)
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS, to_post=Permission.REVIEW)
 def queue(request: StaffRequest) -> HttpResponse:
     return show(request, QueueFilters(request, waiting_for(request.user)), is_queue=True)
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS, to_post=Permission.REVIEW)
 def everything(request: StaffRequest) -> HttpResponse:
     records = scope.screenings_of(request.user).order_by(*NEWEST_FIRST)
     return show(request, ScreeningFilters(request, records), is_queue=False)

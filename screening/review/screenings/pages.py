@@ -11,15 +11,17 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from screening.records import audit, reviews, scope
+from screening.records.actions import Action
 from screening.records.models import Screening
+from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.records.screenings import ChangedMeanwhile, revise
 from screening.results.pdf import pdf_response
-from screening.review.access import StaffRequest, reviewers_only
 from screening.review.screenings.changes import history
 from screening.review.screenings.correction import CorrectionForm
 from screening.review.screenings.decisions import DecisionForm
 from screening.review.screenings.lists import QueueFilters, waiting_for
+from screening.staff.access import StaffRequest, requires
 
 
 def find(request: StaffRequest, screening_id: UUID) -> Screening:
@@ -40,7 +42,7 @@ def next_in_queue(request: StaffRequest) -> str:
     return reverse("review:queue", query=query)
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS, to_post=Permission.REVIEW)
 def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     screening, status = find(request, screening_id), HTTPStatus.OK
     decision = DecisionForm(request.POST or None)
@@ -68,12 +70,12 @@ def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     return render(request, "review/screening.html", context, status=status)
 
 
-@reviewers_only
+@requires(Permission.VIEW_RECORDS)
 def pdf(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     return pdf_response(screening_report(find(request, screening_id)))
 
 
-@reviewers_only
+@requires(Permission.EDIT_RECORDS)
 def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     screening, status = find(request, screening_id), HTTPStatus.OK
     revisions = screening.revisions.order_by("-number")
@@ -86,7 +88,7 @@ def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
         try:
             with transaction.atomic():
                 revise(screening=screening, checked=form.checked, actor=request.user)
-                audit.log(request.user, "correct", screening_id)
+                audit.log(request.user, Action.CORRECT, screening)
         except ChangedMeanwhile:
             screening, status = find(request, screening_id), HTTPStatus.CONFLICT
             form = form.on_top_of(screening.answers, screening.revision_number)

@@ -183,8 +183,8 @@ def test_a_reviewer_exports_only_her_sites_and_nothing_rejected(site, reviewer):
 
     assert [row["id"] for row in csv_rows(export.file("-memory-"))] == [str(own.pk)]
     assert "Select a valid choice" in desk.export(site=other.site_id).text
-    actions = set(AuditEvent.objects.filter(actor=reviewer).values_list("action", flat=True))
-    assert {"export csv identified", "download data:download"} <= actions
+    actions = set(AuditEvent.objects.filter(actor=reviewer).values_list("action", "detail"))
+    assert {("export identified", "csv"), ("download", "data:download")} <= actions
     colleague = Desk(AccountFactory(role="reviewer", sites=[site]))
     assert {colleague.get(path).status_code for path in [export.path, *export.downloads]} == {404}
 

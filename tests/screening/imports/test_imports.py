@@ -8,9 +8,10 @@ from hypothesis import strategies as st
 
 from modeling.tables import Limits
 from questionnaires.validation import check
+from screening import jobs
 from screening.imports import plan, work
 from screening.imports.dates import read_date
-from screening.records import jobs, merging
+from screening.records import merging
 from screening.records.erasure import erase
 from screening.records.models import AuditEvent, Flag, Job, Person, Screening
 from screening.records.screenings import revise

@@ -5,9 +5,9 @@ import pytest
 from django.contrib.sessions.models import Session
 from django.utils import timezone
 
+from screening import jobs
 from screening.operations import chores
 from screening.operations.backups import shelf
-from screening.records import jobs
 from screening.records.models import Job, Journey, StoredFile
 from tests.support.factories import PersonFactory
 from tests.support.jobs import run_waiting_jobs

@@ -59,8 +59,8 @@ def test_a_killed_job_process_is_replaced(site):
         pytest.skip("the tests already run at the lowest priority")
     job_process.kill()
     enqueue = """
-from screening.operations.chores import jobs, tidy
-print(jobs.enqueue(tidy, owner=None).pk)"""
+from screening import jobs
+print(jobs.enqueue("tidy", owner=None).pk)"""
     state = f"print(Job.objects.get(pk='{site.python(enqueue)}').state)"
     wait_until(lambda: site.python(state) == "done", "the job")
 

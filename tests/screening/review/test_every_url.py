@@ -12,8 +12,7 @@ from django.urls import get_resolver
 from django.utils.regex_helper import normalize
 
 from modeling.catalogue import bundled
-from screening.exports.files import write_export
-from screening.records import jobs
+from screening import jobs
 from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt, Referral
 from tests.support import factories
 from tests.support.answers import memory_answers
@@ -87,9 +86,7 @@ def ids(site, visit, worker, reviewer, admin):
     )
     model = bundled("memory")
     stored = ModelVersion.objects.create(version="memory-x", form="memory", document=model.document)
-    job = jobs.enqueue(
-        write_export, owner=reviewer.account, choices={}, kind="csv", identified=True
-    )
+    job = jobs.enqueue("export", owner=reviewer.account, choices={}, kind="csv", identified=True)
     run_waiting_jobs()
     return {
         "screening_id": screening.pk,
@@ -171,6 +168,6 @@ def test_every_staff_page_that_is_shown_is_audited(ids, admin):
     assert len(shown) > 60
     for address, response in shown:
         assert response.audited.actor == admin.account, address
-        assert address.name in response.audited.action
+        assert response.audited.detail == address.name
         for name in SCOPED.intersection(address.parameters):
             assert response.audited.subject == str(ids[name])

@@ -156,4 +156,6 @@ def test_the_audit_trail_is_searched_by_person_actor_kind_and_day(admin, reviewe
         "kind=sign&date_from=2020-01-01&date_to=2199-12-30": ["sign in", "sign in"],
         "date_to=2020-01-01": [],
     }.items():
-        assert [event.action for event in rows(admin, f"audit/?{query}")] == expected
+        assert [
+            f"{event.action} {event.detail}".strip() for event in rows(admin, f"audit/?{query}")
+        ] == expected

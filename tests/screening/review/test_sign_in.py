@@ -142,4 +142,4 @@ def test_a_superuser_can_be_demoted_but_not_by_themselves(admin):
         fields = {"username": account.username, "role": "reviewer", "is_active": "on"}
         admin.post(f"/admin/records/account/{account.pk}/change/", fields)
         account.refresh_from_db()
-    assert (other.is_admin, admin.account.is_admin) == (False, True)
+    assert (other.role, admin.account.role) == ("reviewer", "admin")

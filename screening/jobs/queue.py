@@ -2,7 +2,6 @@
 
 import logging
 import uuid
-from collections.abc import Callable
 from datetime import timedelta
 from typing import Any
 
@@ -12,21 +11,17 @@ from django.db.models import F, QuerySet
 from django.utils import timezone, translation
 from django.utils.translation import gettext as _
 
-from screening.records.jobs.files import delete_files
 from screening.records.models.accounts import Account
 from screening.records.models.jobs import Job
+from screening.records.stored_files import delete_files
 
 MAX_CRASHES = 3
 logger = logging.getLogger(__name__)
 
 
-def path_of(function: Callable[..., Any]) -> str:
-    return f"{function.__module__}.{function.__name__}"
-
-
-def enqueue(function: Callable[..., Any], *, owner: Account | None, **arguments: Any) -> Job:
+def enqueue(name: str, /, *, owner: Account | None, **arguments: Any) -> Job:
     job = Job.objects.create(
-        function=path_of(function),
+        name=name,
         arguments=arguments,
         owner=owner,
         language=translation.get_language() or settings.LANGUAGE_CODE,
@@ -39,7 +34,7 @@ def announce(*job_ids: uuid.UUID) -> None:
     """Tells the broker, if there is one. If it is down, the workers' clock tells it later."""
     if not settings.REDIS_URL:
         return
-    from screening.celery import send
+    from screening.jobs.broker import send
 
     try:
         for job_id in job_ids:

@@ -10,12 +10,13 @@ from typing import cast
 from django.db.models import QuerySet
 from django.utils.translation import gettext as _
 
+from screening.jobs import JobFailed, Run
 from screening.records import scope
-from screening.records.jobs import JobFailed, Run
 from screening.records.models import Account, Referral, Screening
-from screening.review.access import StaffRequest
-from screening.review.referrals.lists import ReferralFilters
-from screening.review.screenings.lists import ScreeningFilters
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest
+from screening.staff.referral_filters import ReferralFilters
+from screening.staff.screening_filters import ScreeningFilters
 
 
 class Selection(ScreeningFilters):
@@ -44,10 +45,10 @@ def month_end(day: date) -> date:
     return day.replace(day=monthrange(day.year, day.month)[1])
 
 
-def selected_for(run: Run, choices: Mapping[str, str]) -> Selection:
+def selected_for(run: Run, choices: Mapping[str, str], permission: Permission) -> Selection:
     """Asked again when the job runs, since its owner's sites may have changed."""
     owner = cast(Account, run.job.owner)
     selection = Selection(owner, choices)
-    if not (owner.is_active and owner.is_reviewer and selection.is_valid()):
+    if not (owner.can(permission) and selection.is_valid()):
         raise JobFailed(_("You no longer have access to these records."))
     return selection

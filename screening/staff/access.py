@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from django.http.response import HttpResponseBase
 
 from screening.records.models import Account
+from screening.records.permissions import Permission
 
 View = Callable[..., HttpResponseBase]
 
@@ -19,19 +20,24 @@ class StaffRequest(HttpRequest):
     user: Account
 
 
-def _only_if(quality: str) -> Callable[[View], View]:
+def demand(request: HttpRequest, permission: Permission) -> None:
+    if not (isinstance(request.user, Account) and request.user.can(permission)):
+        raise PermissionDenied
+
+
+def requires(
+    permission: Permission, *, to_post: Permission | None = None
+) -> Callable[[View], View]:
+    """`to_post` is for a page that more people may read than may act on."""
+
     def decorate(view: View) -> View:
         @wraps(view)
         def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-            if not getattr(request.user, quality, False):
-                raise PermissionDenied
+            demand(request, permission)
+            if to_post and request.method == "POST":
+                demand(request, to_post)
             return view(request, *args, **kwargs)
 
         return guarded
 
     return decorate
-
-
-admins_only = _only_if("is_admin")
-# Reviewers and admins.
-reviewers_only = _only_if("is_reviewer")

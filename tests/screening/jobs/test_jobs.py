@@ -5,14 +5,19 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
-from screening.records import jobs
-from screening.records.jobs import files, queue
-from screening.records.jobs.run import Run
-from screening.records.models import Job, StoredFile
+from screening import jobs
+from screening.jobs import files, queue
+from screening.jobs.catalogue import FUNCTIONS, function_of
+from screening.jobs.run import Run
+from screening.records import erasure
+from screening.records.models import Job, Person, StoredFile
+from screening.records.stored_files import delete_files
+from tests.support.factories import PersonFactory
 from tests.support.jobs import run_waiting_jobs
 
 pytestmark = pytest.mark.django_db
 TEXT = "text/plain"
+ATTEMPTS = []
 
 
 def write_greeting(run, name):
@@ -39,18 +44,26 @@ def be_cancelled(run):
     pytest.fail("went on after being cancelled")
 
 
-def export_during_erasure(run):
-    is_first = not Job.objects.filter(total=9).exists()
+def export_during_erasure(run, says_whom, erased):
+    """Its first attempt is overtaken by an erasure. The outcome counts the attempts."""
+    ATTEMPTS.append(run)
+    listed = list(Person.objects.filter(name__in=["Ramkali", "Sita"]).order_by("name"))
+    if says_whom:
+        run.holds(person.pk for person in listed)
     with run.output("people.txt", TEXT) as file:
-        file.write(b"Ramkali, Sita" if is_first else b"Sita")
-        if is_first:
-            run.progress(0, 9)
-            run.record(run.row)
-            jobs.delete_all_files()
+        file.write(", ".join(person.name for person in listed).encode())
+    erasure.erase(people=Person.objects.filter(name=erased), actor=None)
+    return sum(attempt.job.pk == run.job.pk for attempt in ATTEMPTS)
+
+
+@pytest.fixture(autouse=True)
+def catalogued(monkeypatch):
+    for function in (write_greeting, fail, be_cancelled, export_during_erasure):
+        monkeypatch.setitem(FUNCTIONS, function.__name__, f"{__name__}.{function.__name__}")
 
 
 def finished(function, **arguments):
-    job = jobs.enqueue(function, owner=None, **arguments)
+    job = jobs.enqueue(function.__name__, owner=None, **arguments)
     run_waiting_jobs()
     job.refresh_from_db()
     return job
@@ -88,28 +101,34 @@ def test_a_cancelled_job_stops_and_leaves_no_file():
     assert not StoredFile.objects.exists()
 
 
-def test_an_export_overtaken_by_an_erasure_starts_again():
-    assert content_of(finished(export_during_erasure)) == b"Sita"
+@pytest.mark.parametrize(
+    ("says_whom", "erased", "attempts", "content"),
+    [
+        (True, "Ramkali", 2, b"Sita"),
+        (False, "Ramkali", 2, b"Sita"),
+        (True, "Gita", 1, b"Ramkali, Sita"),
+    ],
+)
+def test_a_job_starts_again_only_if_it_may_hold_the_erased(says_whom, erased, attempts, content):
+    for name in ("Ramkali", "Sita", "Gita"):
+        PersonFactory(name=name)
+    job = finished(export_during_erasure, says_whom=says_whom, erased=erased)
+    assert (job.outcome, content_of(job)) == (attempts, content)
 
 
-def test_a_familys_erasure_spares_uploads_and_earlier_exports():
-    earlier = finished(write_greeting, name="a").files.get()
-    recorded_at = timezone.now()
-    finished(write_greeting, name="b")
-    upload = jobs.save_file(io.BytesIO(b"c"), name="upload", owner=None)
-    jobs.delete_all_files(written_since=recorded_at)
-    assert set(StoredFile.objects.all()) == {earlier, upload}
+def test_every_name_has_its_function():
+    assert all(callable(function_of(Job(name=name))) for name in Job.Name)
 
 
 def test_only_one_worker_gets_a_job():
-    job = jobs.enqueue(write_greeting, owner=None, name="a")
+    job = jobs.enqueue("write_greeting", owner=None, name="a")
     assert queue.claim(job.pk) == job
     queue.retry_abandoned()
     assert queue.claim(job.pk) is None
 
 
 def test_a_worker_given_up_for_dead_changes_nothing():
-    job = jobs.enqueue(write_greeting, owner=None, name="a")
+    job = jobs.enqueue("write_greeting", owner=None, name="a")
     late = Run(queue.claim(job.pk))
     fall_silent()
     run_waiting_jobs()
@@ -119,7 +138,7 @@ def test_a_worker_given_up_for_dead_changes_nothing():
 
 
 def test_a_job_that_kills_every_worker_is_given_up():
-    job = jobs.enqueue(write_greeting, owner=None, name="a")
+    job = jobs.enqueue("write_greeting", owner=None, name="a")
     for _ in range(queue.MAX_CRASHES):
         assert queue.claim(job.pk)
         fall_silent()
@@ -140,6 +159,6 @@ def test_a_file_removed_during_its_download_does_not_pass_for_whole():
     stored = jobs.save_file(io.BytesIO(bytes(files.CHUNK_BYTES + 1)), name="a", owner=None)
     download = files.contents(stored)
     next(download)
-    jobs.delete_all_files()
+    delete_files(StoredFile.objects.all())
     with pytest.raises(StoredFile.DoesNotExist):
         next(download)

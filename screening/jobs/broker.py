@@ -6,10 +6,9 @@ from celery import Celery
 from django.conf import settings
 from kombu.exceptions import OperationalError
 
-from screening.records.jobs.working import work_on
-
 # Waiting jobs are announced again and again, so an old message is worth nothing.
 MESSAGE_SECONDS = 60
+TASK = "work_on"
 
 app = Celery("memorycheck", broker=settings.REDIS_URL, fixups=[])
 app.conf.update(
@@ -22,7 +21,6 @@ app.conf.update(
     worker_hijack_root_logger=False,
     worker_prefetch_multiplier=1,
 )
-work = app.task(name="work_on")(work_on)
 
 
 def send(job_id: uuid.UUID) -> None:
@@ -30,6 +28,13 @@ def send(job_id: uuid.UUID) -> None:
     options = {"max_retries": 0, "socket_timeout": 1}
     try:
         with app.connection_for_write(transport_options=options) as broker:
-            work.apply_async([str(job_id)], connection=broker, retry=False, expires=MESSAGE_SECONDS)
+            app.send_task(
+                TASK,
+                [str(job_id)],
+                connection=broker,
+                retry=False,
+                expires=MESSAGE_SECONDS,
+                ignore_result=True,
+            )
     except OperationalError as error:
         raise ConnectionError from error

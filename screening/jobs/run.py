@@ -3,19 +3,26 @@
 import errno
 import logging
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from datetime import timedelta
 from typing import IO, Any
+from uuid import UUID
 
-from django.db import InterfaceError, OperationalError, close_old_connections
+from django.db import InterfaceError, OperationalError, close_old_connections, transaction
 from django.db.models import QuerySet
 from django.utils import timezone, translation
-from django.utils.module_loading import import_string
 from django.utils.translation import gettext as _
 
-from screening.records.jobs import queue
-from screening.records.jobs.files import delete_files, save_file
-from screening.records.models.jobs import Job, StoredFile
+from screening.jobs import queue
+from screening.jobs.catalogue import function_of
+from screening.jobs.files import save_file
+from screening.records.models import Erasure
+from screening.records.models.jobs import Job, JobContents, StoredFile
+from screening.records.stored_files import delete_files, digests, overlap
+
+# An erasure is dated when it begins, and shows only once it is committed.
+LONGEST_ERASURE = timedelta(hours=1)
 
 logger = logging.getLogger(__name__)
 
@@ -34,6 +41,9 @@ class Run:
         self.is_stopped = False
         self.file_ids: list[object] = []
         self.wrote_file = False
+        self.started_at = timezone.now()
+        # Whom its files hold. None, for anyone at all, unless its function says.
+        self.people: bytearray | None = None
 
     @property
     def row(self) -> QuerySet[Job]:
@@ -46,6 +56,18 @@ class Run:
         if self.is_stopped or not self.row.exists():
             raise Stopped
 
+    def holds(self, person_ids: Iterable[UUID | str]) -> None:
+        """Names people who are in its files, so that no one else's erasure deletes those."""
+        self.people = self.people or bytearray()
+        self.people += digests(person_ids)
+
+    def is_overtaken(self) -> bool:
+        """Whether someone who may be in its files has been erased since it read them."""
+        if self.people is None:
+            return self.row.filter(saw_erasure=True).exists()
+        erased = Erasure.objects.filter(erased_at__gt=self.started_at - LONGEST_ERASURE)
+        return overlap(self.people, erased.values_list("pk", flat=True))
+
     def record(self, row: QuerySet[Job], **fields: Any) -> bool:
         progress = {"done": self.job.done, "total": self.job.total, "seen_at": timezone.now()}
         return bool(row.update(**progress, **fields))
@@ -55,7 +77,7 @@ class Run:
         with tempfile.TemporaryFile() as file:
             yield file
             self.wrote_file = True
-            if not self.row.filter(saw_erasure=False).exists():
+            if not self.row.exists() or self.is_overtaken():
                 raise Stopped
             stored = save_file(
                 file, name=name, content_type=content_type, owner=self.job.owner, job=self.job
@@ -76,7 +98,7 @@ class Run:
             delete_files(self.job.files.all())  # what a crashed attempt left
         ending: dict[str, Any]
         try:
-            outcome = import_string(self.job.function)(self, **self.job.arguments)
+            outcome = function_of(self.job)(self, **self.job.arguments)
             ending = {"state": Job.State.DONE, "outcome": outcome}
         except (OperationalError, InterfaceError):
             raise
@@ -84,11 +106,21 @@ class Run:
             ending = {"state": Job.State.WAITING}
         except Exception as error:
             ending = {"state": Job.State.FAILED, "error": cause_of(error)}
-        row = self.row.filter(saw_erasure=False) if self.wrote_file else self.row
-        if not self.record(row, **ending) or ending["state"] != Job.State.DONE:
+        if not self._end(ending):
             delete_files(StoredFile.objects.filter(pk__in=self.file_ids))
-            # Still ours only if an erasure spoilt its file.
-            self.row.update(state=Job.State.WAITING)
+
+    @transaction.atomic
+    def _end(self, ending: dict[str, Any]) -> bool:
+        """Whether its files stay. It starts again if an erasure has spoilt them."""
+        if not self.row.select_for_update().values_list("pk"):
+            return False
+        if self.wrote_file and self.is_overtaken():
+            ending = {"state": Job.State.WAITING}
+        self.record(self.row, **ending)
+        is_done = ending["state"] == Job.State.DONE
+        if is_done and self.people is not None:
+            JobContents.objects.create(job=self.job, people=self.people)
+        return is_done
 
 
 def cause_of(error: Exception) -> str:

@@ -6,8 +6,8 @@ from contextlib import suppress
 
 from django.db import Error, close_old_connections, connection
 
-from screening.records.jobs import queue
-from screening.records.jobs.run import Run
+from screening.jobs import queue
+from screening.jobs.run import Run
 
 PULSE_SECONDS = 1
 

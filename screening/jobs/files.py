@@ -4,12 +4,10 @@ import io
 import mimetypes
 import tempfile
 from collections.abc import Iterator
-from datetime import datetime, timedelta
+from datetime import timedelta
 from typing import IO
 
 from django.conf import settings
-from django.db import transaction
-from django.db.models import Q, QuerySet
 from django.http import StreamingHttpResponse
 from django.utils import timezone
 from django.utils.http import content_disposition_header
@@ -70,24 +68,3 @@ def file_response(stored: StoredFile) -> StreamingHttpResponse:
     return StreamingHttpResponse(
         contents(stored), content_type=stored.content_type, headers=headers
     )
-
-
-@transaction.atomic
-def delete_files(files: QuerySet[StoredFile]) -> None:
-    # Locked first, or a chunk that is being added would make the deletion fail.
-    locked = list(files.select_for_update().values_list("pk", flat=True))
-    StoredFile.objects.filter(pk__in=locked).delete()
-
-
-@transaction.atomic
-def delete_all_files(*, written_since: datetime | None = None) -> None:
-    """For erasure. A job that is writing a file starts again, without the person.
-
-    Someone who is in no upload can only be in what jobs have `written_since` they were recorded.
-    """
-    unfinished = Q(state__in=Job.UNFINISHED)
-    Job.objects.filter(unfinished).update(saw_erasure=True)
-    files = StoredFile.objects.all()
-    if written_since:
-        files = files.filter(job__in=Job.objects.filter(unfinished | Q(seen_at__gte=written_since)))
-    delete_files(files)

@@ -1,0 +1,104 @@
+"""The pages of a background job: its progress, its cancelling and its files."""
+
+import json
+from http import HTTPStatus
+from typing import Any, NamedTuple
+from uuid import UUID
+
+from django.core.exceptions import PermissionDenied
+from django.db.models import QuerySet
+from django.http import HttpResponse, HttpResponseNotAllowed
+from django.http.response import HttpResponseBase
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils import timezone
+
+from screening import jobs
+from screening.records import audit
+from screening.records.actions import Action
+from screening.records.models import Job, StoredFile
+from screening.records.permissions import Permission
+from screening.staff.access import StaffRequest
+
+LISTED = 10
+# A job's file of this name is shown on its page, and is no download.
+PREVIEW = "preview.json"
+
+
+class Task(NamedTuple):
+    """A job that staff start."""
+
+    permission: Permission
+    # The page that starts another.
+    page: str
+
+
+TASKS: dict[str, Task] = {
+    Job.Name.EXPORT: Task(Permission.EXPORT, "data:exports"),
+    Job.Name.MONTHLY_REPORT: Task(Permission.VIEW_REPORTS, "data:dashboard"),
+    Job.Name.CHECK_IMPORT: Task(Permission.IMPORT, "data:imports"),
+    Job.Name.IMPORT: Task(Permission.IMPORT, "data:imports"),
+}
+
+
+def jobs_of(request: StaffRequest) -> QuerySet[Job]:
+    allowed = [name for name, task in TASKS.items() if request.user.can(task.permission)]
+    if not allowed:
+        raise PermissionDenied
+    return Job.objects.filter(owner=request.user, name__in=allowed)
+
+
+def files_of(request: StaffRequest) -> QuerySet[StoredFile]:
+    done = jobs_of(request).filter(state=Job.State.DONE)
+    return StoredFile.objects.filter(job__in=done, expires_at__gt=timezone.now())
+
+
+def start(
+    request: StaffRequest, name: str, action: Action, /, *, detail: str = "", **arguments: Any
+) -> HttpResponse:
+    job = jobs.enqueue(name, owner=request.user, **arguments)
+    audit.log(request.user, action, job, detail=detail)
+    return redirect("data:task", job.pk)
+
+
+def recent(request: StaffRequest, *names: str) -> list[tuple[Any, Job]]:
+    own = jobs_of(request).filter(name__in=names)
+    return [(Job.Name(job.name).label, job) for job in own.order_by("-created_at")[:LISTED]]
+
+
+def read_preview(files: QuerySet[StoredFile]) -> dict[str, Any] | None:
+    stored = files.filter(name=PREVIEW).first()
+    if not stored:
+        return None
+    with jobs.open_file(stored) as file:
+        return json.load(file)
+
+
+def task(request: StaffRequest, pk: UUID) -> HttpResponse:
+    job = get_object_or_404(jobs_of(request), pk=pk)
+    files = files_of(request).filter(job=job).order_by("expires_at")
+    context = {
+        "job": job,
+        "title": Job.Name(job.name).label,
+        "start_again": TASKS[job.name].page,
+        "files": files.exclude(name=PREVIEW),
+        "is_import": job.name == Job.Name.IMPORT,
+        "preview": read_preview(files),
+    }
+    # 202 tells the page's script to ask again, and keeps its asking out of the audit trail.
+    status = HTTPStatus.OK if job.is_finished else HTTPStatus.ACCEPTED
+    return render(request, "review/data/task.html", context, status=status)
+
+
+def cancel(request: StaffRequest, pk: UUID) -> HttpResponse:
+    job = get_object_or_404(jobs_of(request), pk=pk)
+    if request.method != "POST":
+        return HttpResponseNotAllowed(["POST"])
+    jobs.cancel(job)
+    audit.log(request.user, Action.CANCEL_TASK, pk)
+    return redirect("data:task", pk)
+
+
+def download(request: StaffRequest, pk: UUID, file_id: UUID) -> HttpResponseBase:
+    job = get_object_or_404(jobs_of(request), pk=pk)
+    stored = files_of(request).filter(job=job, pk=file_id).first()
+    return jobs.file_response(stored) if stored else redirect("data:task", pk)
