@@ -114,6 +114,10 @@ class Migration(migrations.Migration):
         migrations.AddField(
             "account", "invited_at", models.DateTimeField(editable=False, null=True)
         ),
+        migrations.AddField("journey", "notes", models.JSONField(default=dict)),
+        migrations.AddField(
+            "phone", "signed_in_again_at", models.DateTimeField(blank=True, null=True)
+        ),
         migrations.RenameField("job", "function", "name"),
         migrations.CreateModel(
             "JobContents",

@@ -23,6 +23,8 @@ class Journey(models.Model):
     screening_ids = models.JSONField(default=dict)
     # The prevention plan's finished answers. It has no score, so it is no screening.
     plan = models.JSONField(null=True, blank=True)
+    # What the pages keep beside the answers: each form's version, and when things were asked.
+    notes = models.JSONField(default=dict)
     changed_at = models.DateTimeField(default=timezone.now)
     last_result_at = models.DateTimeField(null=True, blank=True)
 

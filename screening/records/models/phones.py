@@ -17,6 +17,8 @@ class Phone(models.Model):
     # Encrypts her records on that phone. Kept here, so that a forgotten PIN loses nothing.
     key = models.BinaryField()
     created_at = models.DateTimeField(default=timezone.now)
+    # When her password was last given on it, if that was after it was first set up.
+    signed_in_again_at = models.DateTimeField(null=True, blank=True)
     revoked_at = models.DateTimeField(null=True, blank=True)
     last_sync_at = models.DateTimeField(null=True, blank=True)
     unsent = models.PositiveIntegerField(default=0)
