@@ -89,7 +89,7 @@ MIDDLEWARE = [
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "screening.middleware.limit_size",
     "django.contrib.auth.middleware.LoginRequiredMiddleware",
-    "screening.review.middleware.StaffMiddleware",
+    "screening.review.trail.middleware.StaffMiddleware",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "axes.middleware.AxesMiddleware",

@@ -5,6 +5,7 @@ from base64 import b64encode
 from uuid import UUID, uuid4
 
 from django.core.signing import b64_decode, b64_encode
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare, salted_hmac
 
 from screening.records import audit
@@ -51,7 +52,9 @@ def authenticate(token: str) -> Phone | None:
 
 def is_active(phone: Phone) -> bool:
     """Any other phone may still hand in its visits, but receives nothing."""
-    return not phone.revoked_at and phone.worker.can(Permission.USE_FIELD_APP)
+    worker, signed_in_at = phone.worker, phone.signed_in_again_at or phone.created_at
+    is_signed_out = worker.access_changed_at and signed_in_at < worker.access_changed_at
+    return not (phone.revoked_at or is_signed_out) and worker.can(Permission.USE_FIELD_APP)
 
 
 def enrol(worker: Account, known: dict[UUID, str]) -> dict[str, str]:
@@ -59,6 +62,7 @@ def enrol(worker: Account, known: dict[UUID, str]) -> dict[str, str]:
     found = (find_phone(phone_id, username) for phone_id, username in known.items())
     hers = (phone for phone in found if phone and phone.worker == worker and not phone.revoked_at)
     phone = keep(next(hers, None) or unsaved_phone(uuid4(), worker))
+    Phone.objects.filter(pk=phone.pk).update(signed_in_again_at=timezone.now())
     audit.log(worker, Action.ENROL_PHONE, phone.pk)
     return {
         "id": str(phone.pk),

@@ -63,6 +63,15 @@ def workers_of(user: Account) -> QuerySet[Account]:
     return colleagues_of(user).filter(role__in=roles_with(Permission.USE_FIELD_APP))
 
 
+def workers_known_to(user: Account) -> QuerySet[Account]:
+    """With those who have since left or changed role. Too slow for a list: look one up in it."""
+    return Account.objects.filter(
+        Q(pk__in=workers_of(user))
+        | Exists(people_of(user).filter(worker=OuterRef("pk")))
+        | Exists(screenings_of(user).filter(worker=OuterRef("pk")))
+    )
+
+
 def rejected_records_of(user: Account) -> QuerySet[Receipt]:
     rejected = Receipt.objects.exclude(rejected_because="")
     if user.reach is Reach.EVERYONE:

@@ -16,6 +16,8 @@ from django.utils.translation import gettext_lazy as _
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
+from screening.records.permissions import GRANTS, Reach
+from screening.review.accounts.access_changes import ask_for_hand_over, end_sign_ins, withdraw_files
 
 
 class ConsoleAdmin(admin.AdminSite):
@@ -44,6 +46,38 @@ site = ConsoleAdmin()
 site.disable_action("delete_selected")
 
 
+class NamedForm(forms.ModelForm):
+    """Names that differ only in case or spacing would be taken for each other."""
+
+    def refuse_taken(self, field: str, **within: Any) -> None:
+        others = type(self.instance)._default_manager.filter(**within).exclude(pk=self.instance.pk)
+        name = self.cleaned_data.get(field, "")
+        if field in self.changed_data:
+            for taken in others.values_list(field, flat=True):
+                if taken.casefold().split() == name.casefold().split():
+                    self.add_error(field, _("“%s” is already in use.") % taken)
+                    return
+
+
+class SiteForm(NamedForm):
+    def clean(self) -> None:
+        self.refuse_taken("name")
+
+
+class PlaceForm(NamedForm):
+    def clean(self) -> None:
+        self.refuse_taken("name", site=self.cleaned_data.get("site") or self.instance.site_id)
+
+
+class AccountForm(NamedForm):
+    def clean(self) -> None:
+        self.refuse_taken("username")
+        given = self.cleaned_data
+        needs_a_site = "role" in given and GRANTS[given["role"]].reach is not Reach.EVERYONE
+        if needs_a_site and given.get("is_active") and not given.get("sites"):
+            self.add_error("sites", _("Tick at least one site, or they will see nobody."))
+
+
 class Audited(admin.ModelAdmin):
     def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
         audit.log(request.user, Action[f"ADD_{self.opts.model_name}".upper()], obj.pk)
@@ -60,11 +94,13 @@ class Audited(admin.ModelAdmin):
 
 @admin.register(Site, site=site)
 class SiteAdmin(Audited):
+    form = SiteForm
     list_display = ["name", "country", "language", "time_zone"]
 
 
 @admin.register(Village, Facility, site=site)
 class PlaceAdmin(Audited):
+    form = PlaceForm
     list_display = ["name", "site"]
     list_filter = ["site"]
 
@@ -77,6 +113,7 @@ class PlaceAdmin(Audited):
 class AccountAdmin(Audited):
     """It sets no password: each person chooses their own, through a one-time link."""
 
+    form = AccountForm
     fields = ["username", "first_name", "last_name", "role", "sites"]
     fields += ["needs_second_factor", "is_active"]
     list_display = ["username", "first_name", "role", "is_active"]
@@ -102,3 +139,15 @@ class AccountAdmin(Audited):
             obj.set_unusable_password()
         obj.is_superuser = obj.is_superuser and obj.role == Account.Role.ADMIN
         obj.save()
+
+    def save_related(self, request: HttpRequest, form: Any, formsets: Any, change: bool) -> None:
+        super().save_related(request, form, formsets, change)
+        if not change:
+            return
+        account, changed = Account.objects.filter(pk=form.instance.pk), set(form.changed_data)
+        if changed & {"role", "is_active", "needs_second_factor"}:
+            end_sign_ins(account)
+        lost_sites = set(form.initial["sites"]) - set(form.cleaned_data["sites"])
+        if lost_sites or changed & {"role", "is_active"}:
+            withdraw_files(account)
+            ask_for_hand_over(request, account)

@@ -9,7 +9,6 @@ from screening.review import (
     search,
     sites,
     today,
-    trail,
     workers,
 )
 from screening.review.accounts import pages as accounts
@@ -18,6 +17,7 @@ from screening.review.referrals import lists as referrals
 from screening.review.referrals.pages import referral
 from screening.review.screenings import lists as screenings
 from screening.review.screenings import pages as screening
+from screening.review.trail.page import trail
 
 pages = [
     path("login/", sign_in.SignIn.as_view(), name="sign_in"),
@@ -51,7 +51,7 @@ pages = [
     path("models/", model_pages.versions, name="models"),
     path("models/<slug:slug>/bundled/", model_pages.version, name="bundled_model"),
     path("models/<slug:slug>/<int:model_id>/", model_pages.version, name="model"),
-    path("audit/", trail.trail, name="audit"),
+    path("audit/", trail, name="audit"),
 ]
 
 urlpatterns = [

@@ -76,7 +76,7 @@ def workers(request: StaffRequest) -> HttpResponse:
 @requires(Permission.VIEW_RECORDS, to_post=Permission.ASSIGN)
 def worker(request: StaffRequest, account_id: int) -> HttpResponse:
     visible = scope.workers_of(request.user)
-    worker = get_object_or_404(visible, pk=account_id)
+    worker = get_object_or_404(scope.workers_known_to(request.user), pk=account_id)
     people = scope.people_of(request.user).filter(worker=worker, status=Person.Status.ACTIVE)
     colleagues = visible.filter(is_active=True).exclude(pk=worker.pk)
     form = HandOverForm(request.POST or None, people, colleagues)

@@ -20,6 +20,7 @@ PAGE_SIZE = 50
 LAST_PAGE = 100_000
 COUNTED = 1000
 ANY = _("Any")
+WORKER_FILTERS = ("worker", "assigned")
 
 
 def rough_count(records: QuerySet[Any]) -> str:
@@ -77,6 +78,15 @@ def account_choices(accounts: QuerySet[Account]) -> list[tuple[int, str]]:
     return sorted(choices, key=lambda choice: choice[1].casefold())
 
 
+def worker_choices(user: Account, asked: list[Any]) -> list[tuple[int, str]]:
+    """Today's workers, and any former one whom an address asks for."""
+    choices = account_choices(scope.workers_of(user))
+    ids = {int(str(pk)[:18]) for pk in asked if str(pk).isdecimal()} - dict(choices).keys()
+    return choices + (
+        account_choices(scope.workers_known_to(user).filter(pk__in=ids)) if ids else []
+    )
+
+
 def choice(label: Any, field_name: str = "", **options: Any) -> django_filters.ChoiceFilter:
     options.setdefault("empty_label", ANY)
     return django_filters.ChoiceFilter(
@@ -113,10 +123,10 @@ class Filters(django_filters.FilterSet):
         if "site" in self.filters:
             sites = scope.sites_of(request.user).values_list("pk", "name")
             self.filters["site"].extra["choices"] = list(sites)
-        if "worker" in self.filters:
-            self.filters["worker"].extra["choices"] = account_choices(
-                scope.workers_of(request.user)
-            )
+        if of_workers := [name for name in WORKER_FILTERS if name in self.filters]:
+            choices = worker_choices(request.user, [self.data.get(name) for name in of_workers])
+            for name in of_workers:
+                self.filters[name].extra["choices"] = choices
 
     @property
     def matching(self) -> QuerySet[Any]:

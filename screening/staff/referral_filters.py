@@ -71,6 +71,5 @@ class ReferralFilters(Filters):
         # The cast keeps SQLite from starting at the period's screenings instead of the referrals.
         dated = counted(request.user).alias(taken_on=Cast("screening__taken_on", DateField()))
         super().__init__(request, dated.order_by("-due_on"))
-        self.filters["assigned"].extra["choices"] = self.filters["worker"].extra["choices"]
         self.data = request.GET.copy()
         self.data.setdefault("state", "all" if "diagnosis" in self.data else "overdue")

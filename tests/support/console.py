@@ -1,5 +1,7 @@
-"""Staff on a running server."""
+"""Staff in the console, in process and on a running server."""
 
+import html
+import re
 from http.cookiejar import CookieJar
 from typing import NamedTuple
 from urllib.error import HTTPError
@@ -7,6 +9,8 @@ from urllib.parse import urlencode
 from urllib.request import HTTPCookieProcessor, build_opener
 
 from tests.support.factories import PASSWORD
+
+NEW_PASSWORD = {"new_password1": "three plain words", "new_password2": "three plain words"}
 
 # For `Server.python`: a site with a village, a facility and one account of each role.
 PROGRAMME = """
@@ -16,6 +20,25 @@ VillageFactory(site=site), FacilityFactory(site=site)
 for role in Account.Role.values:
     AccountFactory(username=role, role=role, sites=[site])
 """
+
+
+def is_signed_in(client):
+    return "/login/" not in client.get("/staff/").get("Location", "")
+
+
+def act(admin, action, *accounts):
+    return admin.post("/staff/accounts/", {"action": action, "ticked": [a.pk for a in accounts]})
+
+
+def link_for(admin, account):
+    page = act(admin, "invite", account).text
+    assert "data:image/svg+xml" in page
+    return html.unescape(re.search(r"<code>(http[^<]+)", page)[1])
+
+
+def choose_password(client, link):
+    opened = client.get(link, follow=True)
+    return client.post(opened.request["PATH_INFO"], NEW_PASSWORD)
 
 
 def sign_in(page, server, username):

@@ -1,17 +1,13 @@
 """The list of accounts, and what an admin does to several at once."""
 
-from collections.abc import Callable
 from typing import Any
 
 from django.contrib import messages
 from django.contrib.auth.hashers import UNUSABLE_PASSWORD_PREFIX
-from django.contrib.auth.tokens import default_token_generator
 from django.db import transaction
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.utils.http import urlsafe_base64_encode
 from django.utils.translation import gettext_lazy as _
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
@@ -19,6 +15,8 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account
 from screening.records.permissions import Permission
+from screening.review.accounts.access_changes import ask_for_hand_over, end_sign_ins, withdraw_files
+from screening.review.accounts.links import new_link
 from screening.review.accounts.sign_in import qr_code
 from screening.staff.access import StaffRequest, requires
 from screening.staff.listing import PAGE_SIZE, Filters, choice, page_of
@@ -28,17 +26,16 @@ STATES: dict[str, dict[str, Any]] = {
     "active": {"is_active": True},
     "deactivated": {"is_active": False},
 }
-ACTIONS: dict[str, tuple[Any, Callable[[QuerySet[Account]], object]]] = {
-    "require second factor": (
-        _("Require a second factor"),
-        lambda accounts: accounts.update(needs_second_factor=True),
-    ),
-    "reset second factor": (
-        _("Reset a lost authenticator app"),
-        lambda accounts: TOTPDevice.objects.filter(user__in=accounts).delete(),
-    ),
-    "deactivate": (_("Deactivate"), lambda accounts: accounts.update(is_active=False)),
-    "activate": (_("Activate"), lambda accounts: accounts.update(is_active=True)),
+ACTIONS: dict[str, Any] = {
+    Action.REQUIRE_SECOND_FACTOR: _("Require a second factor"),
+    Action.RESET_SECOND_FACTOR: _("Reset a lost authenticator app"),
+    Action.DEACTIVATE: _("Deactivate"),
+    Action.ACTIVATE: _("Activate"),
+}
+SETTINGS = {
+    Action.REQUIRE_SECOND_FACTOR: {"needs_second_factor": True},
+    Action.DEACTIVATE: {"is_active": False},
+    Action.ACTIVATE: {"is_active": True},
 }
 
 
@@ -56,17 +53,10 @@ class AccountFilters(Filters):
     )
 
 
-def one_time_link(request: HttpRequest, account: Account) -> str:
-    uid = urlsafe_base64_encode(str(account.pk).encode())
-    path = reverse(
-        "review:choose_password", args=[uid, default_token_generator.make_token(account)]
-    )
-    return request.build_absolute_uri(path)
-
-
 def invite(request: StaffRequest, accounts: QuerySet[Account]) -> HttpResponse:
     links = {
-        account: one_time_link(request, account) for account in accounts.filter(is_active=True)
+        account: request.build_absolute_uri(new_link(account))
+        for account in accounts.filter(is_active=True)
     }
     audit.log(request.user, Action.INVITE, *links)
     cards = [(account, link, qr_code(link)) for account, link in links.items()]
@@ -74,15 +64,23 @@ def invite(request: StaffRequest, accounts: QuerySet[Account]) -> HttpResponse:
 
 
 @transaction.atomic
-def act(request: StaffRequest, action: str, accounts: QuerySet[Account]) -> None:
-    if action == "deactivate" and request.user in accounts:
+def act(request: StaffRequest, action: Action, accounts: QuerySet[Account]) -> None:
+    if action == Action.DEACTIVATE and request.user in accounts:
         messages.warning(request, _("You cannot deactivate your own account."))
         accounts = accounts.exclude(pk=request.user.pk)
-    if accounts:
-        label, change = ACTIONS[action]
-        change(accounts)
-        audit.log(request.user, Action(action), *accounts)
-        messages.success(request, f"{label}: {len(accounts)}")
+    if not accounts:
+        return
+    if action == Action.RESET_SECOND_FACTOR:
+        TOTPDevice.objects.filter(user__in=accounts).delete()
+        end_sign_ins(accounts)
+    else:
+        end_sign_ins(accounts.exclude(**SETTINGS[action]))
+        accounts.all().update(**SETTINGS[action])
+    audit.log(request.user, action, *accounts)
+    messages.success(request, f"{ACTIONS[action]}: {len(accounts)}")
+    if action == Action.DEACTIVATE:
+        withdraw_files(accounts)
+        ask_for_hand_over(request, accounts)
 
 
 @requires(Permission.MANAGE_ACCOUNTS)
@@ -96,12 +94,12 @@ def accounts(request: StaffRequest) -> HttpResponse:
         elif action == "invite":
             return invite(request, ticked.prefetch_related("sites"))
         elif action in ACTIONS:
-            act(request, action, ticked)
+            act(request, Action(action), ticked)
         return redirect(request.get_full_path())
     filters = AccountFilters(request, everyone)
     context = {
         "filters": filters,
         "page": page_of(request, filters.matching, lambda rows: rows.prefetch_related("sites")),
-        "actions": [(action, label) for action, (label, _change) in ACTIONS.items()],
+        "actions": ACTIONS.items(),
     }
     return render(request, "review/accounts.html", context)

@@ -24,6 +24,8 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account
 from screening.records.permissions import Permission
+from screening.review.accounts.access_changes import end_sign_ins
+from screening.review.accounts.links import tokens
 
 FIELD_APP = "/field/"
 HALFWAY = "halfway_signed_in"
@@ -76,6 +78,7 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
     """Where an invitation or a reset link leads. Choosing a password spends the link."""
 
     template_name = "review/choose_password.html"
+    token_generator = tokens
 
     def get_user(self, uidb64: str) -> Any:
         account = super().get_user(uidb64)
@@ -90,6 +93,8 @@ class ChoosePassword(auth_views.PasswordResetConfirmView):
 
     def form_valid(self, form: Any) -> HttpResponse:
         account = form.save()
+        end_sign_ins(Account.objects.filter(pk=account.pk))
+        account.refresh_from_db()
         del self.request.session[auth_views.INTERNAL_RESET_SESSION_TOKEN]
         lift_lock_out(username=account.username)
         audit.log(account, Action.CHOOSE_PASSWORD, account.pk)

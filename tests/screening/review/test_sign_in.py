@@ -1,6 +1,3 @@
-import html
-import re
-
 import pytest
 from django.core.management import call_command
 from django.test import Client
@@ -8,11 +5,10 @@ from django_otp.oath import totp
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
 from screening.records.models import Account, AuditEvent
+from tests.support.console import NEW_PASSWORD, act, choose_password, is_signed_in, link_for
 from tests.support.factories import PASSWORD, AccountFactory
 
 pytestmark = [pytest.mark.review, pytest.mark.django_db]
-
-NEW_PASSWORD = {"new_password1": "three plain words", "new_password2": "three plain words"}
 
 
 def try_password(client, account, password=PASSWORD, query=""):
@@ -21,27 +17,8 @@ def try_password(client, account, password=PASSWORD, query=""):
     )
 
 
-def is_signed_in(client):
-    return "/login/" not in client.get("/staff/").get("Location", "")
-
-
 def code_of(account):
     return f"{totp(TOTPDevice.objects.get(user=account).bin_key):06}"
-
-
-def act(admin, action, *accounts):
-    return admin.post("/staff/accounts/", {"action": action, "ticked": [a.pk for a in accounts]})
-
-
-def link_for(admin, account):
-    page = act(admin, "invite", account).text
-    assert "data:image/svg+xml" in page
-    return html.unescape(re.search(r"<code>(http[^<]+)", page)[1])
-
-
-def choose_password(client, link):
-    opened = client.get(link, follow=True)
-    return client.post(opened.request["PATH_INFO"], NEW_PASSWORD)
 
 
 @pytest.mark.parametrize(("role", "home"), [("worker", "/field/"), ("reviewer", "/staff/")])
@@ -116,6 +93,7 @@ def test_a_code_works_once_and_the_key_is_shown_again_only_after_a_reset(admin):
     assert "Too many wrong codes" in second.post("/staff/login/code/", {"code": "000000"}).text
 
     act(admin, "reset second factor", account)
+    try_password(second, account)
     assert "QR code" in second.get("/staff/login/code/").text
 
 
@@ -136,10 +114,11 @@ def test_djangos_admin_adds_a_worker_with_no_password_and_audits_it(admin, site)
     assert sorted(events.values_list("action", flat=True)) == ["add account", "change account"]
 
 
-def test_a_superuser_can_be_demoted_but_not_by_themselves(admin):
+def test_a_superuser_can_be_demoted_but_not_by_themselves(admin, site):
     other = AccountFactory(is_superuser=True)
     for account in (other, admin.account):
         fields = {"username": account.username, "role": "reviewer", "is_active": "on"}
+        fields["sites"] = site.pk
         admin.post(f"/admin/records/account/{account.pk}/change/", fields)
         account.refresh_from_db()
     assert (other.role, admin.account.role) == ("reviewer", "admin")

@@ -7,13 +7,13 @@ import django_filters
 from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import audit
 from screening.records.actions import Kind
 from screening.records.models import Account, AuditEvent
 from screening.records.permissions import Permission
+from screening.review.trail.wording import lines, usual_zone
 from screening.staff.access import StaffRequest, requires
 from screening.staff.listing import Filters, account_choices, choice, day, page_of
 
@@ -21,7 +21,7 @@ from screening.staff.listing import Filters, account_choices, choice, day, page_
 def between(events: QuerySet[AuditEvent], lookup: str, local_day: date) -> QuerySet[AuditEvent]:
     """Compares moments, not dates, so that the index serves."""
     edge = datetime.combine(local_day, time.min if lookup == "at__gte" else time.max)
-    return events.filter(**{lookup: timezone.make_aware(edge)})
+    return events.filter(**{lookup: edge.replace(tzinfo=usual_zone())})
 
 
 def about(events: QuerySet[AuditEvent], _name: str, subject: str) -> QuerySet[AuditEvent]:
@@ -46,4 +46,6 @@ def trail(request: StaffRequest) -> HttpResponse:
     filters = TrailFilters(request, AuditEvent.objects.order_by("-at"))
     filters.filters["actor"].extra["choices"] = account_choices(Account.objects.all())
     page = page_of(request, filters.matching, lambda rows: rows.select_related("actor"))
-    return render(request, "review/trail.html", {"filters": filters, "page": page})
+    return render(
+        request, "review/trail.html", {"filters": filters, "page": page, "lines": lines(page.rows)}
+    )
