@@ -7,9 +7,8 @@ from typing import NamedTuple
 
 from django.contrib.auth.hashers import make_password
 from django.utils import timezone
-from django.utils.translation import gettext_lazy as _
 
-from screening.records.models import Account, Facility, Person, Phone, Site, Village
+from screening.records.models import Account, Facility, Phone, Site, Village
 
 ADMIN, REVIEWER = "demo-admin", "demo-reviewer"
 SITES = [
@@ -21,7 +20,6 @@ SITES = [
 ]
 SCREENINGS_A_WORKER = 2_000
 VILLAGES_A_WORKER = 3
-FICTIONAL = _("These people are fictional. The figures say nothing about how well the check works.")
 
 
 class Beat(NamedTuple):
@@ -31,11 +29,6 @@ class Beat(NamedTuple):
     worker: Account
     villages: list[Village]
     facility: Facility
-
-
-def is_demo() -> bool:
-    """Asks only of the first worker's people, so that a real programme's are not searched."""
-    return Person.objects.filter(worker__username="demo-worker-1", is_fictional=True).exists()
 
 
 def set_up(random: Random, screenings: int, password: str) -> list[Beat]:

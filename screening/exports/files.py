@@ -13,7 +13,6 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from screening.exports import spreadsheets
 from screening.exports.columns import Layout, dictionary_headings
 from screening.exports.records import Record, record_batches
 from screening.exports.unidentified import Disguise
@@ -24,6 +23,7 @@ from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.results import fhir
 from screening.results.pdf import report_pdf
+from screening.staff import spreadsheets
 from screening.staff.selection import selected_for
 
 SCREENINGS_A_BUNDLE = 100

@@ -13,7 +13,6 @@ from django.views.decorators.http import require_POST
 
 from modeling.tables import TableError
 from screening import jobs
-from screening.exports import spreadsheets
 from screening.imports import work
 from screening.imports.dates import Order
 from screening.imports.rows import PEOPLE, columns_for
@@ -21,7 +20,7 @@ from screening.records import scope
 from screening.records.actions import Action
 from screening.records.models import Account, Job
 from screening.records.permissions import Permission
-from screening.staff import tasks
+from screening.staff import spreadsheets, tasks
 from screening.staff.access import StaffRequest, requires
 from screening.staff.screening_filters import FORMS
 

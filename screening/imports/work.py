@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import Limits, TableError, open_table
 from screening import jobs
-from screening.exports import spreadsheets
 from screening.imports.plan import Plan
 from screening.imports.rows import OTHER_HEADINGS, Row, columns_for
 from screening.records import audit, bulk, flags, scope
@@ -19,6 +18,7 @@ from screening.records.actions import Action
 from screening.records.models import Account, Erasure, Person, Screening, Site, StoredFile
 from screening.records.people import mark_changed
 from screening.records.permissions import Permission
+from screening.staff import spreadsheets
 from screening.staff.tasks import PREVIEW
 
 LIMITS = Limits(file_bytes=20_000_000, rows=100_000, columns=500, unpacked_bytes=200_000_000)

@@ -6,12 +6,12 @@ from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext as _
 
-from screening.demo.programme import FICTIONAL, is_demo
 from screening.records.models import Erasure, Job
 from screening.records.permissions import Permission, Reach
 from screening.reporting.dashboard import outcomes
 from screening.reporting.dashboard.activity import Activity
 from screening.reporting.dashboard.panel import Links
+from screening.reporting.fictional import FICTIONAL, is_demo
 from screening.reporting.monthly.page import MonthForm
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires

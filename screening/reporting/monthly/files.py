@@ -7,13 +7,13 @@ from django.utils import timezone, translation
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from screening.demo.programme import FICTIONAL, is_demo
-from screening.exports import spreadsheets
 from screening.jobs import Run
 from screening.records import scope
 from screening.records.permissions import Permission, Reach
+from screening.reporting.fictional import FICTIONAL, is_demo
 from screening.reporting.monthly.table import INDICATORS, NO_SITE, Table
 from screening.results.pdf import html_to_pdf
+from screening.staff import spreadsheets
 from screening.staff.selection import month_end, selected_for
 
 
