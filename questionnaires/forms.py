@@ -8,8 +8,8 @@ from django import forms
 from django.utils.translation import gettext as _
 
 from questionnaires import fields
-from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.steps import BODY_SIZE, Step
+from questionnaires.models import Answers, Questionnaire
+from questionnaires.steps import Step, Units
 from questionnaires.validation import check
 
 # What the page sends for "don't know" and "none of these", which differ from no answer at all.
@@ -55,26 +55,27 @@ class Question(forms.Field):
         return value
 
 
-def body_size_layout() -> Layout:
-    def either(metric: str, large: str, small: str) -> list[Any]:
-        return [metric, HTML(f"<p>{_('or')}</p>"), Div(large, small, css_class="pair")]
-
-    return Layout(
-        Fieldset(_("Height"), *either("height_cm", "height_ft", "height_in")),
-        Fieldset(_("Weight"), *either("weight_kg", "weight_st", "weight_lb")),
-        Fieldset(_("Or, if you know it"), "bmi"),
-    )
+def either_units(measure: Units) -> Fieldset:
+    others = [HTML(f"<p>{_('or')}</p>"), Div(*measure.pair, css_class="pair")]
+    return Fieldset(str(measure.title), measure.single, *(others if measure.pair else []))
 
 
 class StepForm(forms.Form):
     """When valid, `cleaned_data` holds this screen's answers."""
 
     def __init__(
-        self, form: str, step: Step, data: Any = None, saved: Answers | None = None
+        self,
+        questionnaire: type[Questionnaire],
+        step: Step,
+        data: Any = None,
+        saved: Answers | None = None,
     ) -> None:
         super().__init__(data)
-        self.form, self.step = form, step
-        answer_fields = QUESTIONNAIRES[form].answer_fields()
+        self.questionnaire, self.step = questionnaire, step
+        # Empty where the turn is not yet known, for a phone to fill in.
+        turn = step.shows and (saved or {}).get(step.shows.field)
+        self.shown = step.shows.texts[turn - 1] if step.shows and turn else ""
+        answer_fields = questionnaire.answer_fields()
         for name in step.fields:
             question = self.fields[name] = Question(answer_fields[name], alone=not step.title)
             if saved and name in saved:
@@ -84,15 +85,15 @@ class StepForm(forms.Form):
         # Sent back with the form, so that a second Continue confirms these very values.
         self.queried = ""
         self.helper = FormHelper()
-        self.helper.layout = (
-            body_size_layout() if step is BODY_SIZE else Layout(*map(Field, step.fields))
-        )
+        rows = map(either_units, step.units) if step.units else map(Field, step.fields)
+        self.helper.layout = Layout(*rows)
 
     def clean(self) -> Answers:
         if self.offers_unknown and UNKNOWN in self.data:
             return dict.fromkeys(self.step.fields)
         typed = dict(self.cleaned_data)
-        answers, errors, queries = check(self.form, typed)
+        form = self.questionnaire
+        answers, errors, queries, _version = check(form.slug, typed, form.version)
         for name in self.step.required:
             if name in typed and answers[name] is None:
                 errors.setdefault(name, _("Answer this question. A good guess is fine."))

@@ -1,11 +1,14 @@
 """The memory check's own arithmetic: two scores, and whether each half can be trusted."""
 
+from collections.abc import Mapping
 from operator import itemgetter
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from questionnaires.models import Answers
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
-
+ORIENTATION_ITEMS = [
+    *("knows_year", "knows_season", "knows_month", "knows_date", "knows_weekday", "knows_state"),
+    *("knows_city", "knows_district", "knows_place", "knows_address", "knows_leader"),
+]
+IQCODE_ITEMS = [f"iqcode_{number}" for number in range(1, 17)]
 NO_CHANGE = 3
 SOUND_HALF = {"asked": 8, "rated": 10, "dont_knows": 3, "improved": 2, "years_known": 10}
 
@@ -65,13 +68,13 @@ class Informant(NamedTuple):
         return doubts
 
 
-def score_orientation(answers: Answers) -> Orientation:
+def score_orientation(answers: Mapping[str, Any]) -> Orientation:
     marks = orientation_marks(answers)
     wrong = marks.count(0)
     return Orientation(asked=marks.count(1) + wrong, wrong=wrong)
 
 
-def score_informant(answers: Answers) -> Informant:
+def score_informant(answers: Mapping[str, Any]) -> Informant:
     ratings = iqcode_ratings(answers)
     much_better, better, same, worse, much_worse = map(ratings.count, (1, 2, 3, 4, 5))
     return Informant(

@@ -1,13 +1,13 @@
-"""The order in which each form is asked, a screen at a time."""
+"""A screen of a form. Its branching is data, which the site and the phone both read."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from typing import Any
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.conditions import Condition
 
 
 class Part(TextChoices):
@@ -16,6 +16,41 @@ class Part(TextChoices):
     INFORMANT = "informant", _("Questions about them")
     CLOSING = "closing", _("Last questions")
     HEALTH = "health", _("Their health")
+
+
+class Half(NamedTuple):
+    """A part that can be answered by itself: later, or on another phone."""
+
+    part: Part
+    summary: Any
+    invitation: Any
+    # What to do once this half is done and the other is not.
+    handing_over: Any
+
+
+class Deadline(NamedTuple):
+    """A question that means nothing once this long has passed since another step's answer."""
+
+    after: str
+    minutes: int
+
+
+class Rotation(NamedTuple):
+    """Texts that take turns from one check of a person to the next. `field` keeps which, from 1."""
+
+    field: str
+    texts: tuple[Any, ...]
+
+    def turn(self, earlier_checks: int) -> int:
+        return earlier_checks % len(self.texts) + 1
+
+
+class Units(NamedTuple):
+    """One measure: in a single unit, or in a pair of others."""
+
+    title: Any
+    single: str
+    pair: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -30,10 +65,21 @@ class Step:
     hint: Any = ""
     # What a page insists on, though a file may leave it blank.
     required: tuple[str, ...] = ()
+    skip_if: tuple[Condition, ...] = ()
+    deadline: Deadline | None = None
+    shows: Rotation | None = None
+    # Set if the fields are one question, in whichever units.
+    units: tuple[Units, ...] = ()
+    # The label of a button that leaves the first field unknown, where a door allows that.
+    opt_out: Any = ""
+
+    def is_skipped(self, answers: Mapping[str, Any]) -> bool:
+        """No step is skipped for an answer that it asks for itself."""
+        return any(each.name not in self.fields and each.holds(answers) for each in self.skip_if)
 
 
-def one_each(part: Part, names: Iterable[str], lead: Any = "") -> list[Step]:
-    return [Step(name, part, (name,), lead=lead) for name in names]
+def one_each(part: Part, names: Iterable[str], **common: Any) -> list[Step]:
+    return [Step(name, part, (name,), **common) for name in names]
 
 
 URGENT = Step("urgent_signs", Part.START, ("urgent_signs",))
@@ -45,47 +91,3 @@ ABOUT = Step(
     hint=_("If this check is for you, answer every question about yourself."),
     required=("age", "sex", "country"),
 )
-BODY_SIZE = Step(
-    "body_size",
-    Part.HEALTH,
-    ("height_cm", "height_ft", "height_in", "weight_kg", "weight_st", "weight_lb", "bmi"),
-    title=_("What are their height and weight?"),
-    hint=_("Use whichever units you know, and leave the rest empty."),
-)
-HISTORY = one_each(Part.HEALTH, ["diabetes", "hypertension", "high_cholesterol", "depression"])
-
-STEPS: dict[str, list[Step]] = {
-    "memory": [
-        URGENT,
-        replace(ABOUT, required=ABOUT.fields),
-        *one_each(Part.ORIENTATION, ["agreed", "hindrances"]),
-        *one_each(Part.ORIENTATION, ORIENTATION_ITEMS, lead=_("Ask them, with no hints:")),
-        Step(
-            "informant",
-            Part.INFORMANT,
-            ("informant", "informant_years"),
-            title=_("About you"),
-            hint=_("This half is for someone who knows them well. Answer it in private."),
-            required=("informant", "informant_years"),
-        ),
-        *one_each(
-            Part.INFORMANT, IQCODE_ITEMS, lead=_("Compared with 10 years ago, how are they at:")
-        ),
-        Step("rapid_decline", Part.CLOSING, ("rapid_decline",)),
-        Step("warning_signs", Part.CLOSING, ("warning_signs", "examples"), _("Signs to know of")),
-    ],
-    "risk": [
-        URGENT,
-        ABOUT,
-        BODY_SIZE,
-        *one_each(Part.HEALTH, ["systolic_bp", "medications", "depression", "anxiety"]),
-        *one_each(Part.HEALTH, ["insomnia", "rem_sleep_disorder", "stent"]),
-    ],
-    "future": [
-        URGENT,
-        ABOUT,
-        *HISTORY,
-        *one_each(Part.HEALTH, ["stroke", "parent_dementia", "lives_alone", "deprived", "apoe4"]),
-    ],
-    "plan": [URGENT, ABOUT, *HISTORY, *one_each(Part.HEALTH, ["everyday_factors"])],
-}

@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from questionnaires.fields import Answer
-from questionnaires.models import QUESTIONNAIRES, Answers
+from questionnaires.models import Answers, questionnaire_of
 
 
 class Verdict(NamedTuple):
@@ -23,6 +23,8 @@ class Checked(NamedTuple):
     answers: Answers
     errors: dict[str, str]
     queries: dict[str, str]
+    # Of the form that they were checked against.
+    version: int
 
     def known(self) -> Answers:
         return {name: value for name, value in self.answers.items() if value is not None}
@@ -44,8 +46,10 @@ class Validator:
     faster, so keep one for a whole file. Its messages are in the language that was then active.
     """
 
-    def __init__(self, form: str, remembered_values: int = 4096) -> None:
-        self.questionnaire = QUESTIONNAIRES[form]
+    def __init__(
+        self, form: str, version: int | None = None, remembered_values: int = 4096
+    ) -> None:
+        self.questionnaire = questionnaire_of(form, version)
         self.fields = self.questionnaire.answer_fields()
         self.judges: dict[str, Callable[[Any], Verdict]] = {
             name: partial(judge, field) for name, field in self.fields.items()
@@ -55,7 +59,9 @@ class Validator:
             self.judges = {name: remember(verdict) for name, verdict in self.judges.items()}
 
     def check(self, row: Mapping[str, Any]) -> Checked:
-        answers, errors, queries = checked = Checked({}, {}, {})
+        answers, errors, queries, _version = checked = Checked(
+            {}, {}, {}, self.questionnaire.version
+        )
         for name, remembered in self.judges.items():
             try:
                 answers[name], error, query = remembered(row.get(name))
@@ -80,6 +86,6 @@ class Validator:
                 checked.queries[name] = query
 
 
-def check(form: str, row: Mapping[str, Any]) -> Checked:
+def check(form: str, row: Mapping[str, Any], version: int | None = None) -> Checked:
     """Checks one row, remembering nothing."""
-    return Validator(form, remembered_values=0).check(row)
+    return Validator(form, version, remembered_values=0).check(row)

@@ -38,17 +38,22 @@ export async function draw(element, figure) {
   return window.Plotly.newPlot(element, figure.data, figure.layout, config);
 }
 
-// An "Explore" button swaps a chart's plain bars for the interactive figure.
-for (const button of document.querySelectorAll("button[data-figure]")) {
+// "Explore" shows the plots beside it.
+for (const button of document.querySelectorAll("button[data-explore]")) {
+  const [figures, failure] = [button.parentNode.querySelectorAll("figure"), button.nextElementSibling];
   button.hidden = false;
   button.addEventListener("click", async () => {
-    const chart = button.closest("figure");
-    const canvas = chart.querySelector(".plot");
-    button.disabled = true;
+    [button.disabled, failure.hidden] = [true, true];
     try {
-      await draw(canvas, JSON.parse(button.dataset.figure));
-      chart.querySelector(".bars").classList.add("unseen");
+      for (const figure of figures) {
+        const canvas = figure.querySelector(".plot");
+        figure.hidden = false;
+        await draw(canvas, JSON.parse(canvas.dataset.figure));
+      }
       button.hidden = true;
+      Object.assign(figures[0], { tabIndex: -1 }).focus();
+    } catch {
+      [figures[0].hidden, failure.hidden] = [true, false];
     } finally {
       button.disabled = false;
     }

@@ -1,8 +1,12 @@
 """Trains the memory check's model, cross-validates it and writes its card."""
 
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from scipy.special import logit
 from sklearn.model_selection import RepeatedStratifiedKFold
 
 from modeling import cards
@@ -14,6 +18,14 @@ from modeling.metrics import Interval, auc, brier, proportion
 
 FOLDS = REPEATS = 10
 FEWEST = 20
+# The share of India's people over 60 with dementia (Lee and others, 2023).
+PLANNING_RATE = 0.074
+ADVICE_LEVELS = {
+    "`see_doctor`": ["see_doctor"],
+    "`follow_up` or stronger": ["follow_up", "see_doctor"],
+}
+# From people, a base rate, and their ln LR by both halves and by the informant's: their advice.
+Advise = Callable[[list[dict[str, Any]], float, np.ndarray, np.ndarray], list[str]]
 TITLES = {
     "both": "**both halves: errors and IQCODE**",
     "paper": "the paper's SVM: 11 items and IQCODE",
@@ -22,7 +34,7 @@ TITLES = {
 }
 
 
-def train(cohort: Cohort) -> cards.Trained:
+def train(cohort: Cohort, advise: Advise) -> cards.Trained:
     complete = cohort.people[list(FEATURES)].notna().all(axis=1)
     cohort = cohort.keeping(complete, "with an incomplete or doubtful half")
     cohort.require(FEWEST, "Training")
@@ -36,7 +48,8 @@ def train(cohort: Cohort) -> cards.Trained:
     figures = {name: round(score.value, 4) for name, score in scores["both"].items()}
     figures |= {"people": len(people), "cases": cohort.cases}
     model = parse("memory", fit_document(people, str(cohort)) | {"figures": figures})
-    card = _card(model, cohort, scores, unseen["both"].mean(axis=0))
+    advice = _advice_table(people, unseen, advise)
+    card = _card(model, cohort, scores, unseen["both"].mean(axis=0), advice)
     return cards.Trained(model, fit_svm(people[list(FEATURES)], outcomes), card)
 
 
@@ -72,14 +85,43 @@ def _scores(outcomes: np.ndarray, repeats: np.ndarray) -> dict[str, Interval]:
         }
 
     each = [measured(probabilities) for probabilities in repeats]
-    return {
-        name: Interval(*np.mean([repeat[name] for repeat in each], axis=0).tolist())
-        for name in each[0]
-    }
+    return {name: _mean([repeat[name] for repeat in each]) for name in each[0]}
+
+
+def _advice_table(people: pd.DataFrame, unseen: dict[str, np.ndarray], advise: Advise) -> str:
+    is_case = people[OUTCOME].to_numpy() == 1
+    both, informant = (
+        logit(unseen[name]) - logit(is_case.mean()) for name in ("both", "informant")
+    )
+    records = people.to_dict("records")
+    given = [
+        advise(records, PLANNING_RATE, *ratios) for ratios in zip(both, informant, strict=True)
+    ]
+    rules = {"LR ≥ 1 alone": both >= 0}
+    rules |= {name: np.isin(given, advice) for name, advice in ADVICE_LEVELS.items()}
+
+    def row(name: str, repeats: np.ndarray) -> list[object]:
+        found = _mean([proportion(flagged[is_case]) for flagged in repeats])
+        cleared = _mean([proportion(~flagged[~is_case]) for flagged in repeats])
+        share = PLANNING_RATE * found.value + (1 - PLANNING_RATE) * (1 - cleared.value)
+        return [name, found, cleared, f"{100 * share:.0f}"]
+
+    return cards.table(
+        ["rule", "sensitivity", "specificity", "people in 100 who get it"],
+        (row(*rule) for rule in rules.items()),
+    )
+
+
+def _mean(intervals: list[Interval]) -> Interval:
+    return Interval(*np.mean(intervals, axis=0).tolist())
 
 
 def _card(
-    model: Model, cohort: Cohort, scores: dict[str, dict[str, Interval]], unseen: np.ndarray
+    model: Model,
+    cohort: Cohort,
+    scores: dict[str, dict[str, Interval]],
+    unseen: np.ndarray,
+    advice: str,
 ) -> str:
     terms = ["intercept", *FEATURES, "shift"]
     return cards.page(
@@ -103,6 +145,13 @@ def _card(
                 for name, score in scores.items()
             ),
         ),
+        "## Advice",
+        "The advice adds floors on single answers to the likelihood ratio. These figures are from "
+        "the same folds, with everyone taken as unschooled and a base rate of "
+        f"{PLANNING_RATE:.1%}. The last column is what a district with that rate must plan for. "
+        "A floor on something that the cohort did not record, such as single IQCODE items or the "
+        "three words, adds to it by an amount that is not known, and so does schooling.",
+        advice,
         "## Calibration",
         "Both halves, cross-validated, at this cohort's own rate of dementia.",
         cards.calibration_table(cohort.people[OUTCOME], unseen),

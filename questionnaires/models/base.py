@@ -1,14 +1,18 @@
 """What every questionnaire asks, and what each must provide."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from functools import cache
 from typing import Any, ClassVar
 
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
+from questionnaires.steps import Half, Step
 
 Answers = dict[str, Any]
+# Kept among the answers, but no question: the day on which each half was answered.
+ANSWERED_ON = "answered_on"
 
 URGENT_SIGNS = [
     ("sudden_confusion", _("Confusion or drowsiness that started in the last hours or days")),
@@ -21,13 +25,18 @@ URGENT_SIGNS = [
 class Questionnaire(models.Model):
     """
     Defines and validates answers. It has no table: a screening keeps its answers as JSON with
-    the form's version, so that changing a form can never alter a stored visit.
+    the form's version, so that changing a form can never alter a stored visit. A released version
+    stays as it is; a change is a new class with the same slug and the next version.
     """
 
     slug: ClassVar[str]
     version: ClassVar[int] = 1
     # Questions that share their name with another form's but not their meaning.
     journey_keys: ClassVar[Mapping[str, str]] = {}
+    # A yes to the other form's question, named second, answers the first one too.
+    implied_by: ClassVar[Mapping[str, str]] = {}
+    steps: ClassVar[Sequence[Step]]
+    halves: ClassVar[Sequence[Half]] = ()
 
     urgent_signs = fields.Signs(
         _("Is any of this happening now?"),
@@ -73,8 +82,17 @@ class Questionnaire(models.Model):
         managed = False
 
     @classmethod
+    @cache
     def answer_fields(cls) -> dict[str, fields.Answer]:
         return {field.name: field for field in cls._meta.fields if isinstance(field, fields.Answer)}
+
+    @classmethod
+    def title(cls) -> Any:
+        return cls._meta.verbose_name
+
+    @classmethod
+    def steps_in(cls, part: str) -> list[Step]:
+        return [step for step in cls.steps if step.part == part]
 
     @classmethod
     def missing_columns(cls, columns: set[str]) -> list[str]:
@@ -86,3 +104,8 @@ class Questionnaire(models.Model):
     def reconcile(cls, answers: Answers) -> Answers:
         """The rules that span fields. Returns derived answers, or raises a ValidationError."""
         return {}
+
+    @classmethod
+    def to_ask_again(cls, answers: Answers) -> list[str]:
+        """Answers that together suggest that the scale was read backwards."""
+        return []

@@ -4,12 +4,16 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
 from questionnaires.models.base import Questionnaire
+from questionnaires.steps import ABOUT, URGENT, Part, one_each
+
+HISTORY = one_each(Part.HEALTH, ["diabetes", "hypertension", "high_cholesterol", "depression"])
 
 
 class HealthHistory(Questionnaire):
     """What both the future risk and the plan need to know."""
 
     journey_keys = {"depression": "depression_ever"}
+    implied_by = {"depression": "depression"}
 
     diabetes = fields.YesNo(_("Do they have diabetes?"), short=_("Diabetes"))
     hypertension = fields.YesNo(
@@ -30,6 +34,12 @@ class HealthHistory(Questionnaire):
 
 class FutureRisk(HealthHistory):
     slug = "future"
+    steps = [
+        URGENT,
+        ABOUT,
+        *HISTORY,
+        *one_each(Part.HEALTH, ["stroke", "parent_dementia", "lives_alone", "deprived", "apoe4"]),
+    ]
 
     stroke = fields.YesNo(
         _("Have they ever had a stroke or a mini-stroke (TIA)?"), short=_("Stroke or TIA")
@@ -57,6 +67,7 @@ class FutureRisk(HealthHistory):
 
 class PreventionPlan(HealthHistory):
     slug = "plan"
+    steps = [URGENT, ABOUT, *HISTORY, *one_each(Part.HEALTH, ["everyday_factors"])]
 
     everyday_factors = fields.Signs(
         _("Is any of this true for them?"),

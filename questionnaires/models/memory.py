@@ -1,11 +1,15 @@
 """The memory check: 11 orientation questions and the 16-item Short IQCODE (A. F. Jorm, 1994)."""
 
+from dataclasses import replace
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
-from questionnaires.models.base import Questionnaire
+from questionnaires.conditions import one_of
+from questionnaires.memory_scores import IQCODE_ITEMS, NO_CHANGE, ORIENTATION_ITEMS, score_informant
+from questionnaires.models.base import Answers, Questionnaire
+from questionnaires.steps import ABOUT, URGENT, Deadline, Half, Part, Rotation, Step, one_each
 
 MARKS = [(1, _("Right")), (0, _("Wrong, or did not know"))]
 RATINGS = [
@@ -31,6 +35,54 @@ HINDRANCES = [
     ("prompts", _("A calendar is in view, or someone may help them")),
     ("unwell", _("They are tired, unwell or upset today")),
 ]
+HISTORY = [
+    ("low_mood", _("Low mood or lost interest, for two weeks or more")),
+    ("hallucinations", _("Seeing things that are not there")),
+    ("falls", _("Falls, or a changed walk")),
+    ("alcohol", _("Heavy drinking")),
+    ("sedatives", _("Sleeping pills, or a new medicine")),
+    ("needs_help", _("Now needs help with everyday tasks")),
+]
+# Our own, and unrelated within a list. Translators: by meaning, with short everyday words.
+WORD_LISTS = Rotation(
+    "word_list",
+    (
+        _("goat, spoon, cloud"),
+        _("onion, ladder, moon"),
+        _("crow, bucket, salt"),
+        _("lemon, rope, hill"),
+    ),
+)
+
+CANNOT_ASK = one_of("agreed", 0, None)
+NO_INFORMANT = one_of("informant", None)
+OPENING = [
+    URGENT,
+    replace(ABOUT, required=ABOUT.fields),
+    *one_each(Part.ORIENTATION, ["agreed", "hindrances"], skip_if=(CANNOT_ASK,)),
+]
+ORIENTATION = one_each(
+    Part.ORIENTATION, ORIENTATION_ITEMS, lead=_("Ask them, with no hints:"), skip_if=(CANNOT_ASK,)
+)
+INFORMANT = [
+    Step(
+        "informant",
+        Part.INFORMANT,
+        ("informant", "informant_years"),
+        title=_("About you"),
+        hint=_("This half is for someone who knows them well. Answer it in private."),
+        required=("informant", "informant_years"),
+        skip_if=(NO_INFORMANT,),
+        opt_out=_("No one here knows them well"),
+    ),
+    *one_each(
+        Part.INFORMANT,
+        IQCODE_ITEMS,
+        lead=_("Compared with 10 years ago, how are they at:"),
+        skip_if=(NO_INFORMANT,),
+    ),
+]
+WARNINGS = Step("warning_signs", Part.CLOSING, ("warning_signs", "examples"), _("Signs to know of"))
 
 
 def orientation(say: Any, short: Any, counts_as_right: Any) -> fields.YesNo:
@@ -49,8 +101,41 @@ def iqcode(short: Any, item: Any) -> fields.Choice:
     )
 
 
-class MemoryCheck(Questionnaire):
+def agreement(how_to_ask: Any) -> fields.YesNo:
+    return fields.YesNo(
+        _("Do they agree to answer a few questions?"),
+        short=_("Agreed to answer"),
+        help_text=how_to_ask,
+        options=[(1, _("Yes, they agree")), (0, _("No, they would rather not"))],
+        unknown=_("They are asleep or not here"),
+        column=False,
+    )
+
+
+class MemoryQuestions(Questionnaire):
+    """What every version asks."""
+
     slug = "memory"
+    halves = [
+        Half(
+            Part.ORIENTATION,
+            _("You ask them 11 things about the date and the place."),
+            _(
+                "Someone is checking on an older person's memory. Please sit with that person and "
+                "ask them 11 short questions."
+            ),
+            _("Thank them. Now take the phone aside, or hand it to someone who knows them well."),
+        ),
+        Half(
+            Part.INFORMANT,
+            _("Someone who has known them for 10 years rates 16 everyday things."),
+            _(
+                "Someone is checking on an older person's memory. Please answer 16 short questions "
+                "on how that person has changed."
+            ),
+            _("Now sit down with them, if they are nearby."),
+        ),
+    ]
 
     knows_year = orientation(
         _("What year are we in now?"),
@@ -150,16 +235,11 @@ class MemoryCheck(Questionnaire):
         _("Using his/her intelligence to understand what's going on and to reason things through"),
     )
 
-    agreed = fields.YesNo(
-        _("Do they agree to answer a few questions?"),
-        short=_("Agreed to answer"),
-        help_text=_(
+    agreed = agreement(
+        _(
             "You could say: “I would like to ask you 11 short questions about the date and "
             "where we are. We can stop whenever you like. Is that all right?”"
-        ),
-        options=[(1, _("Yes, they agree")), (0, _("No, they would rather not"))],
-        unknown=_("They are asleep or not here"),
-        column=False,
+        )
     )
     hindrances = fields.Signs(
         _("Will anything make it harder for them today?"),
@@ -211,8 +291,96 @@ class MemoryCheck(Questionnaire):
     )
 
     class Meta(Questionnaire.Meta):
+        abstract = True
         verbose_name = _("Memory check")
 
+    @classmethod
+    def to_ask_again(cls, answers: Answers) -> list[str]:
+        complete = dict.fromkeys(cls.answer_fields()) | answers
+        if "read_backwards" not in score_informant(complete).doubts:
+            return []
+        return [name for name in IQCODE_ITEMS if complete[name] in range(NO_CHANGE)]
 
-ORIENTATION_ITEMS = [name for name in MemoryCheck.answer_fields() if name.startswith("knows_")]
-IQCODE_ITEMS = [name for name in MemoryCheck.answer_fields() if name.startswith("iqcode_")]
+
+class FirstMemoryCheck(MemoryQuestions):
+    steps = [
+        *OPENING,
+        *ORIENTATION,
+        *INFORMANT,
+        *one_each(Part.CLOSING, ["rapid_decline"]),
+        WARNINGS,
+    ]
+
+
+class MemoryCheck(MemoryQuestions):
+    """`onset` takes the place of `rapid_decline` on the page. A file may give either."""
+
+    version = 2
+    steps = [
+        *OPENING,
+        *one_each(Part.ORIENTATION, ["words_repeated"], skip_if=(CANNOT_ASK,), shows=WORD_LISTS),
+        *ORIENTATION,
+        *one_each(
+            Part.ORIENTATION,
+            ["words_recalled"],
+            lead=_("Ask them, with no hints:"),
+            skip_if=(CANNOT_ASK, one_of("words_repeated", 0, None)),
+            deadline=Deadline("words_repeated", minutes=20),
+            shows=WORD_LISTS,
+        ),
+        *INFORMANT,
+        *one_each(Part.CLOSING, ["onset", "history"]),
+        WARNINGS,
+    ]
+
+    agreed = agreement(
+        _(
+            "You could say: “I would like to give you three words to remember, and ask about the "
+            "date and where we are. We can stop whenever you like. Is that all right?”"
+        )
+    )
+    word_list = fields.Number(
+        _("Which list of three words was used"),
+        short=_("List of words"),
+        possible=(1, len(WORD_LISTS.texts)),
+        whole=True,
+        column=False,
+    )
+    words_repeated = fields.YesNo(
+        _("Please say these three words after me, and remember them."),
+        short=_("Repeated the three words"),
+        help_text=_("Say them slowly, up to three times. Keep the screen out of their sight."),
+        options=[(1, _("They said all three")), (0, _("They could not hear or repeat them"))],
+        unknown=_("Skip the three words"),
+        column=False,
+    )
+    words_recalled = fields.Choice(
+        _("What were the three words that I asked you to remember?"),
+        short=_("Words recalled"),
+        help_text=_("Do not read them out. Count those that they say, in any order."),
+        options=[(3, _("All three")), (2, _("Two")), (1, _("One")), (0, _("None of the three"))],
+        unknown=_("Could not ask"),
+        column=False,
+    )
+    onset = fields.Choice(
+        _("How long ago did the changes begin?"),
+        short=_("When it began"),
+        options=[
+            ("weeks", _("A few weeks ago")),
+            ("months", _("Some months ago")),
+            ("years", _("A year or more ago")),
+        ],
+        unknown=_("No changes, or don't know"),
+        column=False,
+    )
+    history = fields.Signs(
+        _("Is any of this true of them lately?"),
+        short=_("Recent health"),
+        options=HISTORY,
+        column=False,
+    )
+    noticed_changes = fields.YesNo(
+        _("Did the family come because they had noticed changes?"),
+        short=_("Came because of changes"),
+        column=False,
+    )

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
 from questionnaires.models.base import Answers, Questionnaire
+from questionnaires.steps import ABOUT, URGENT, Part, Step, Units, one_each
 
 DONT_KNOW = _("Don't know")
 # Two ways of giving one measure may differ by this share, since each is rounded.
@@ -20,6 +21,18 @@ IMPERIAL = {
 }
 # Some cuffs and doctors give cmHg. No one at home has 30 mmHg, so the two cannot be confused.
 CMHG = (6, 30)
+BODY_SIZE = Step(
+    "body_size",
+    Part.HEALTH,
+    ("height_cm", "height_ft", "height_in", "weight_kg", "weight_st", "weight_lb", "bmi"),
+    title=_("What are their height and weight?"),
+    hint=_("Use whichever units you know, and leave the rest empty."),
+    units=(
+        Units(_("Height"), "height_cm", ("height_ft", "height_in")),
+        Units(_("Weight"), "weight_kg", ("weight_st", "weight_lb")),
+        Units(_("Or, if you know it"), "bmi"),
+    ),
+)
 
 
 def in_mmhg(pressure: float | None) -> float | None:
@@ -45,6 +58,13 @@ class Pressure(fields.Number):
 
 class RiskForm(Questionnaire):
     slug = "risk"
+    steps = [
+        URGENT,
+        ABOUT,
+        BODY_SIZE,
+        *one_each(Part.HEALTH, ["systolic_bp", "medications", "depression", "anxiety"]),
+        *one_each(Part.HEALTH, ["insomnia", "rem_sleep_disorder", "stent"]),
+    ]
 
     height_cm = fields.Number(
         _("Height in centimetres"), possible=(60, 250), usual=(130, 205), column=False

@@ -6,20 +6,11 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
 from questionnaires.models import QUESTIONNAIRES
+from screening.instruments import INSTRUMENTS
 from screening.results.result import Advice, Status
 
 JsonSchema = dict[str, Any]
 
-EXAMPLES: dict[str, dict[str, Any]] = {
-    "memory": {
-        name: 1 if name.startswith("knows_") else 3
-        for name in QUESTIONNAIRES["memory"].answer_fields()
-        if name.startswith(("knows_", "iqcode_"))
-    }
-    | {"knows_date": 0, "iqcode_2": 4, "iqcode_9": "na"},
-    "risk": {"bmi": 23.5, "systolic_bp": 130, "medications": 4, "depression": 1, "anxiety": 0},
-    "future": {"diabetes": 1, "hypertension": 1, "stroke": 0, "lives_alone": 0},
-}
 PERSON = {"id": "A1", "age": 72, "sex": "female", "country": "GB", "education_years": 12}
 ID: JsonSchema = {"type": ["string", "integer", "null"], "description": _("Your own, sent back.")}
 
@@ -30,7 +21,7 @@ def row_schema(form: str) -> JsonSchema:
         "type": "object",
         "properties": {"id": ID, **{name: _property(field) for name, field in answers.items()}},
         "required": [name for name, field in answers.items() if not field.blank],
-        "examples": [PERSON | EXAMPLES[form]],
+        "examples": [PERSON | dict(INSTRUMENTS[form].example)],
     }
 
 

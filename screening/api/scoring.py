@@ -7,11 +7,11 @@ from django.utils.translation import gettext_lazy as _
 from ninja import NinjaAPI
 from ninja.errors import HttpError
 
-from questionnaires.models import QUESTIONNAIRES
 from screening.api.docs import JSON, PlainDocs
 from screening.api.rows import check_row, read_row
 from screening.api.schemas import RESULT, row_schema
-from screening.instruments.assess import SCORERS, assess
+from screening.instruments import SCORED
+from screening.instruments.assess import assess
 from screening.records.model_versions import active_model
 from screening.results.result import Result, Status
 
@@ -54,7 +54,7 @@ def add_form(form: str) -> None:
         operation_id=f"score_{form}",
         url_name=f"score_{form}",
         openapi_extra={
-            "summary": QUESTIONNAIRES[form]._meta.verbose_name,
+            "summary": SCORED[form].title,
             "requestBody": {"required": True, "content": {JSON: {"schema": row_schema(form)}}},
             "responses": {
                 status: {"description": meaning, "content": {JSON: {"schema": RESULT}}}
@@ -68,10 +68,10 @@ def add_form(form: str) -> None:
         return respond(given_id, result, 422 if result.status == Status.INVALID else 200)
 
 
-for slug in SCORERS:
+for slug in SCORED:
     add_form(slug)
 
 
 def unknown_form(request: HttpRequest, form: str) -> HttpResponse:
-    message = _("There is no such form. Choose one of: %s.") % ", ".join(SCORERS)
+    message = _("There is no such form. Choose one of: %s.") % ", ".join(SCORED)
     return refuse(request, HttpError(404, message))

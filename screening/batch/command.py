@@ -8,8 +8,9 @@ from typing import Any
 
 from django.core.management.base import BaseCommand, CommandError
 
-from modeling.catalogue import Model, ModelError, bundled, load
+from modeling.catalogue import Model, ModelError, load
 from modeling.tables import TableError
+from screening.instruments import SCORED, TRAINED
 
 UNUSABLE = 2
 
@@ -28,7 +29,7 @@ class FileCommand(BaseCommand):
             raise CommandError(error, returncode=UNUSABLE) from error
 
     def chosen_model(self, form: str, folder: Path | None) -> Model:
-        model = load(form, folder) if folder else bundled(form)
+        model = load(form, folder) if folder else SCORED[form].bundled_model()
         if warning := model.warning():
             self.stderr.write(warning)
         return model
@@ -41,7 +42,7 @@ def add_model_option(parser: ArgumentParser) -> None:
 
 
 def add_cohort_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("form", choices=["memory", "risk"])
+    parser.add_argument("form", choices=list(TRAINED))
     parser.add_argument(
         "--data",
         type=Path,

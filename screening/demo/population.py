@@ -11,12 +11,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from questionnaires.validation import Checked, Validator
-from screening.demo.answers import invent
+from screening.demo.answers import choose_form, invent
 from screening.demo.programme import Beat
-from screening.instruments.assess import SCORERS
+from screening.instruments import SCORED
 from screening.records import bulk, flags
 from screening.records.models import Flag, Person, Referral, Screening
-from screening.results import future
 from screening.results.result import Advice
 from screening.review.referrals.pages import CODE_LENGTH, CODE_SIGNS
 
@@ -46,7 +45,7 @@ class Population:
         self.random = random
         self.beats = beats
         self.today = timezone.localdate()
-        self.validators = {form: Validator(form) for form in SCORERS}
+        self.validators = {form: Validator(form) for form in SCORED}
 
     def fill(self, screenings: int) -> None:
         for visits in bulk.batches(self.visits(screenings), BATCH):
@@ -113,7 +112,7 @@ class Population:
     ) -> tuple[Screening, Checked]:
         random = self.random
         age = person.age_on(day) or 0
-        form = random.choices(["memory", "risk", "future"], [85, 12, 3 * future.covers(age)])[0]
+        form = choose_form(random, age)
         about = {
             "age": age,
             "sex": person.sex,

@@ -7,10 +7,10 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
-from questionnaires.models import QUESTIONNAIRES
+from questionnaires.models import VERSIONS
 from screening.exports.unidentified import FREE_TEXT, TOP_AGE
 from screening.records.models import Person, Referral, Screening
-from screening.results.result import PUBLIC_FIELDS, Advice, Status
+from screening.results.result import FIRST_RULES, PUBLIC_FIELDS, Advice, Status
 
 
 class Column(NamedTuple):
@@ -47,6 +47,7 @@ HARMLESS = [
     Column("referral_state", "referral__state", _("Referral"), Referral.State.choices),
     Column("diagnosis", "referral__diagnosis", _("Diagnosis"), Referral.Diagnosis.choices),
 ]
+RULES = Column("rules_version", "", _("The version of the rules that gave the advice."))
 RESULT_MEANINGS = {
     "status": _("Whether the answers could be scored."),
     "advice": _("Advice"),
@@ -75,10 +76,17 @@ class Layout:
         self.form, self.identified = form, identified
         self.stored = stored_columns(identified=identified)
         left_out = set() if identified else {*FREE_TEXT, "message"}
-        asked = QUESTIONNAIRES[form].answer_fields()
+        # The columns of every version, each as the newest one that has it asks it.
+        self.versions = {number: each.answer_fields() for number, each in VERSIONS[form].items()}
+        asked = {name: field for each in self.versions.values() for name, field in each.items()}
         self.fields = {name: field for name, field in asked.items() if name not in left_out}
         self.results = [name for name in PUBLIC_FIELDS if name not in left_out]
-        self.headings = [*(column.name for column in self.stored), *self.fields, *self.results]
+        self.headings = [
+            *(column.name for column in self.stored),
+            *self.fields,
+            *self.results,
+            RULES.name,
+        ]
 
     def rows(self, records: Iterable[dict[str, Any]]) -> Iterator[list[Any]]:
         stored = [column.name for column in self.stored]
@@ -92,17 +100,32 @@ class Layout:
                 *map(record.get, stored),
                 *map(answers.get, self.fields),
                 *map(record["result"].get, self.results),
+                record["result"]["detail"].get("rules", FIRST_RULES),
             ]
+
+    def questions(self) -> Iterator[tuple[str, str, str]]:
+        """A question that is not the same in every version has a line for each wording."""
+        for name in self.fields:
+            wordings: dict[tuple[str, str], list[str]] = {}
+            for number, asked in self.versions.items():
+                if field := asked.get(name):
+                    wording = (str(field.verbose_name), allowed(field))
+                    wordings.setdefault(wording, []).append(str(number))
+            for (question, values), numbers in wordings.items():
+                if len(numbers) < len(self.versions):
+                    question += " " + gettext("Form version %s.") % ", ".join(numbers)
+                yield name, question, values
 
     def dictionary(self) -> Iterator[tuple[str, str, str, str]]:
         remarks = {} if self.identified else unidentified_remarks()
         entries = [
             *((each.name, each.meaning, listed(each.options)) for each in self.stored),
-            *((name, field.verbose_name, allowed(field)) for name, field in self.fields.items()),
+            *self.questions(),
             *(
                 (name, RESULT_MEANINGS[name], listed(RESULT_OPTIONS.get(name, ())))
                 for name in self.results
             ),
+            (RULES.name, RULES.meaning, ""),
         ]
         for name, meaning, values in entries:
             yield self.form, name, f"{meaning} {remarks.get(name, '')}".strip(), values

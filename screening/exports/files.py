@@ -13,15 +13,16 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires.models import VERSIONS, questionnaire_of
+from screening.exports import fhir
 from screening.exports.columns import Layout, dictionary_headings
-from screening.exports.records import Record, record_batches
+from screening.exports.records import Record, add_messages, record_batches
 from screening.exports.unidentified import Disguise
 from screening.jobs import JobFailed, Run
 from screening.records.bulk import batches, larger_cache
 from screening.records.models import Screening
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
-from screening.results import fhir
 from screening.results.pdf import report_pdf
 from screening.staff import spreadsheets
 from screening.staff.selection import selected_for
@@ -70,6 +71,8 @@ class Export:
         for batch in record_batches(
             self.screenings.filter(form=form), self.disguise, self.run.holds
         ):
+            if self.identified:  # A message may quote an exact age.
+                add_messages(form, batch)
             yield from batch
             self.advance(len(batch))
 
@@ -116,12 +119,19 @@ class Export:
                 zipped.writestr(f"{name}.json", bundle)
 
     def bundles(self) -> Iterator[tuple[str, list[dict[str, Any]]]]:
-        forms = {layout.form: fhir.Form(layout.form) for layout in self.layouts}
+        slugs = [layout.form for layout in self.layouts]
+        forms = {
+            model: fhir.Form(s, number) for s in slugs for number, model in VERSIONS[s].items()
+        }
         yield "questionnaires", [form.questionnaire() for form in forms.values()]
-        for slug, form in forms.items():
+
+        def resources(visit: fhir.Visit) -> list[fhir.Resource]:
+            return forms[questionnaire_of(visit.form, visit.form_version)].resources(visit)
+
+        for slug in slugs:
             for number, batch in zip(count(1), batches(self.records(slug), SCREENINGS_A_BUNDLE)):
                 visits = [as_visit(slug, record) for record in batch]
-                yield f"{slug}-{number:05}", [each for v in visits for each in form.resources(v)]
+                yield f"{slug}-{number:05}", [each for v in visits for each in resources(v)]
 
 
 def as_visit(form: str, record: Record) -> fhir.Visit:

@@ -8,11 +8,15 @@ from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
 from pydantic_core import from_json
 
+from questionnaires.fields import Number
+from questionnaires.models import VERSIONS
 from screening.exports.columns import stored_columns
 from screening.exports.ids import hyphenated
 from screening.exports.unidentified import Disguise
+from screening.instruments.assess import message_of
 from screening.records.bulk import batches
 from screening.records.models import Screening
+from screening.results.result import Result
 
 Record = dict[str, Any]
 # Planning a query costs PostgreSQL as much as 500 rows, but parsed rows take more memory.
@@ -53,6 +57,8 @@ def record_batches(
 def parsed(record: Record) -> Record:
     record["id"], record["person_id"] = hyphenated(record["id"]), hyphenated(record["person_id"])
     record["answers"], record["result"] = from_json(record["answers"]), from_json(record["result"])
+    # The first release stored a sentence, in whichever language was then in use.
+    record["result"]["message"] = None
     return record
 
 
@@ -62,3 +68,18 @@ def later_than(last: Record) -> Q:
         Q(taken_on__gt=day) | Q(received_at__gt=moment) | Q(received_at=moment, pk__gt=last["id"])
     )
     return Q(taken_on__gte=day) & later
+
+
+def add_messages(form: str, records: list[Record]) -> None:
+    """As the API would word them, in the active language."""
+    numbers = {
+        version: [item for item in each.answer_fields().items() if isinstance(item[1], Number)]
+        for version, each in VERSIONS[form].items()
+    }
+    for record in records:
+        answers, result = record["answers"], record["result"]
+        asked = numbers.get(record["form_version"], ())
+        queries = {
+            name: query for name, field in asked if (query := field.query(answers.get(name)))
+        }
+        result["message"] = message_of(form, answers, Result(**result), queries)

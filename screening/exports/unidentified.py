@@ -6,14 +6,16 @@ from operator import itemgetter
 from typing import Any
 
 from questionnaires import fields
-from questionnaires.models import QUESTIONNAIRES
+from questionnaires.models import VERSIONS
+from questionnaires.models.base import ANSWERED_ON
 from screening.exports.ids import hyphenated
 from screening.results.base_rates import base_rate, log_odds, updated
 
 TOP_AGE = 90
 FREE_TEXT = {
     name
-    for questionnaire in QUESTIONNAIRES.values()
+    for versions in VERSIONS.values()
+    for questionnaire in versions.values()
     for name, field in questionnaire.answer_fields().items()
     if isinstance(field, fields.Text)
 }
@@ -35,9 +37,8 @@ class Disguise:
             record["id"] = self.pseudonym(record["id"])
             record["person_id"] = self.pseudonym(record["person_id"])
             record["taken_month"] = record["taken_month"].isoformat()[:7]
-            for name in FREE_TEXT:
+            for name in (*FREE_TEXT, ANSWERED_ON):
                 record["answers"].pop(name, None)
-            record["result"]["message"] = None  # It may quote an age.
             blur_age(record["answers"], record["result"])
         return sorted(records, key=itemgetter("id"))
 

@@ -7,15 +7,15 @@ from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires.answer_groups import answer_groups
 from questionnaires.forms import StepForm
-from questionnaires.memory_scores import score_informant
-from questionnaires.steps import STEPS, Part, Step
+from questionnaires.steps import Half, Part, Step
 from questionnaires.validation import check
 from screening.family import journeys
 from screening.family.access import ANSWERERS, address, opened_by
-from screening.family.progress import CHECK, CHOOSE_HALF, HALVES, Progress, suitable_forms
+from screening.family.progress import CHECK, CHOOSE_HALF, Progress, suitable_forms
+from screening.instruments import MAIN
 from screening.records.models import Link
-from screening.results.section import answer_groups
 
 
 class NameForm(forms.Form):
@@ -42,45 +42,48 @@ def go_on(link: Link, form: str, part: str = "") -> HttpResponse:
         return redirect("family:result", link.token)
     age = journey.answers.get("age")
     if age and form not in journey.screening_ids and form not in suitable_forms(age):
-        form = suitable_forms(age)[1]  # The first after the memory check.
+        form = next(other for other in suitable_forms(age) if other != MAIN.slug)
     return redirect("family:screen", link.token, form, Progress(journey, form).next_screen(part))
 
 
 @opened_by(ANSWERERS)
 def begin(request: HttpRequest, link: Link, form: str) -> HttpResponse:
-    if link.kind == Link.Kind.ORIENTATION and Progress(link.journey, "memory").cannot_ask:
+    progress = Progress(link.journey, form)
+    if progress.is_closed(link.kind):
         # They were asleep or unwilling on the first phone, which is why this link was sent.
-        return redirect("family:screen", link.token, "memory", "agreed")
+        return redirect("family:screen", link.token, form, progress.steps(link.kind)[0].slug)
     return go_on(link, form)
 
 
 @opened_by(ANSWERERS)
 def screen(request: HttpRequest, link: Link, form: str, slug: str) -> HttpResponse:
-    is_owner = link.kind == Link.Kind.OWNER
-    if not is_owner and form != "memory":
+    is_owner, progress = link.kind == Link.Kind.OWNER, Progress(link.journey, form)
+    if not is_owner and link.kind not in progress.halves:
         raise Http404
-    progress = Progress(link.journey, form)
     if slug == CHECK:
         return check_answers(request, link, progress)
-    if slug == CHOOSE_HALF and is_owner and form == "memory":
+    if slug == CHOOSE_HALF and is_owner and progress.halves:
         return choose_half(request, link, progress)
-    for step in STEPS[form] if is_owner else progress.steps(link.kind):
-        if step.slug == slug:
+    for step in progress.questionnaire.steps:
+        if step.slug == slug and (is_owner or step.part == link.kind):
+            if not progress.is_asked(step):
+                return go_on(link, form, step.part)
             return ask(request, link, progress, step)
     raise Http404
 
 
 def ask(request: HttpRequest, link: Link, progress: Progress, step: Step) -> HttpResponse:
-    saved = progress.answers
+    saved = progress.answers | journeys.rotation_turn(link.journey, step)
     if site := link.journey.person.site:
         saved = {"country": site.country, **saved}
-    form = StepForm(progress.form, step, posted(request), saved)
+    form = StepForm(progress.questionnaire, step, posted(request), saved)
     if form.is_valid():
         journeys.save_step(link=link, form=progress.form, step=step, answers=form.cleaned_data)
         return go_on(link, progress.form, step.part)
-    steps = progress.steps(step.part)
+    steps = progress.questionnaire.steps_in(step.part)
     context = {
         "link": link,
+        "slug": progress.form,
         "form": form,
         "number": steps.index(step) + 1,
         "total": len(steps),
@@ -94,24 +97,26 @@ def ask(request: HttpRequest, link: Link, progress: Progress, step: Step) -> Htt
 def choose_half(request: HttpRequest, link: Link, progress: Progress) -> HttpResponse:
     if progress.unanswered(Part.START):
         return go_on(link, progress.form)
-    if (kind := request.POST.get("invite")) in HALVES:
+    finished = progress.finished_halves()
+    if (kind := request.POST.get("invite")) in progress.halves and kind not in finished:
         Link.objects.get_or_create(journey=link.journey, kind=kind)
         return redirect(f"{request.path}#{kind}")
-    if (kind := request.POST.get("withdraw")) in HALVES:
+    if (kind := request.POST.get("withdraw")) in progress.halves:
         link.journey.links.filter(kind=kind).delete()
         return redirect(request.path)
-    if (kind := request.POST.get("again")) in HALVES:
-        journeys.clear_half(journey=link.journey, half=kind)
+    if (kind := request.POST.get("again")) in progress.halves:
+        journeys.clear_half(journey=link.journey, form=progress.form, half=kind)
         return redirect(request.path)
     invitations = {other.kind: other for other in link.journey.links.all()}
 
-    def half(part: Part) -> dict[str, Any]:
+    def describe(half: Half) -> dict[str, Any]:
+        part = half.part
         steps, left = progress.steps(part), progress.unanswered(part)
         return {
-            "part": part,
-            "is_done": not left,
+            **half._asdict(),
+            "is_done": part in finished,
             "is_begun": 1 < len(steps) - len(left) < len(steps),
-            "must_wait": part == Part.ORIENTATION and progress.cannot_ask,
+            "must_wait": progress.is_closed(part),
             "screen": (progress.next_in(part) or steps[0]).slug,
             "address": part in invitations and address(request, invitations[part]),
         }
@@ -119,8 +124,9 @@ def choose_half(request: HttpRequest, link: Link, progress: Progress) -> HttpRes
     closing = progress.next_in(Part.CLOSING)
     context = {
         "link": link,
-        "halves": [half(part) for part in HALVES],
-        "finished": progress.finished_halves(),
+        "slug": progress.form,
+        "halves": [describe(half) for half in progress.questionnaire.halves],
+        "finished": finished,
         "refused": progress.answers.get("agreed") == 0,
         "away": progress.answers.get("agreed", 1) is None,
         "result_screen": closing.slug if closing else CHECK,
@@ -135,13 +141,15 @@ def check_answers(request: HttpRequest, link: Link, progress: Progress) -> HttpR
     if not is_owner and progress.next_in(link.kind):
         return go_on(link, form)
 
-    groups = [g for g in answer_groups(form, progress.answers) if is_owner or g.part == link.kind]
-    read_backwards = any(group.part == Part.INFORMANT for group in groups) and (
-        "read_backwards" in score_informant(check(form, progress.answers).answers).doubts
-    )
-    if read_backwards and "look_again" in request.POST:
-        journeys.ask_improved_again(journey=journey)
-        return go_on(link, form, Part.INFORMANT)
+    questionnaire, answers = progress.questionnaire, progress.counted_answers()
+    answers |= check(form, answers, questionnaire.version).known()
+    groups = [g for g in answer_groups(questionnaire, answers) if is_owner or g.part == link.kind]
+    shown = {row.field for group in groups for row in group.rows}
+    doubted = [name for name in questionnaire.to_ask_again(answers) if name in shown]
+    if doubted and "look_again" in request.POST:
+        journeys.ask_again(journey=journey, names=doubted)
+        part = next(step.part for step in questionnaire.steps if doubted[0] in step.fields)
+        return go_on(link, form, part)
     if request.method == "POST" and not is_owner:
         journeys.send_half(link=link)
         return redirect("family:sent")
@@ -155,9 +163,11 @@ def check_answers(request: HttpRequest, link: Link, progress: Progress) -> HttpR
         "slug": form,
         "groups": groups,
         "name_form": name_form,
-        "read_backwards": read_backwards,
+        "read_backwards": bool(doubted),
         "refused": link.kind == Link.Kind.ORIENTATION and progress.answers.get("agreed") == 0,
         "half_missing": is_owner and len(progress.finished_halves()) == 1,
-        "back": groups[-1].rows[-1][0],
+        "too_late": any(map(progress.is_too_late, questionnaire.steps))
+        and link.kind != Link.Kind.INFORMANT,
+        "back": groups[-1].rows[-1].step,
     }
     return render(request, "family/check.html", context)

@@ -6,14 +6,20 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
+from questionnaires.models import Answers
 from screening.family import journeys
 from screening.family.access import OWNER, address, opened_by
 from screening.family.asking import go_on
+from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.erasure import erase
 from screening.records.models import Link, Person, Site
 from screening.records.retention import kept_until
 
-FIRST_FORM = {"changes": "memory", "ahead": "risk"}
+# By the reason for coming: the first form, and what the reason itself answers.
+STARTS: dict[str, tuple[str, Answers]] = {
+    "changes": (MAIN.slug, {"noticed_changes": 1}),
+    "ahead": (next(form for form in INSTRUMENTS if form != MAIN.slug), {}),
+}
 
 
 def promises() -> dict[str, int]:
@@ -27,8 +33,9 @@ def promises() -> dict[str, int]:
 @login_not_required
 def home(request: HttpRequest, code: str | None = None) -> HttpResponse:
     site = get_object_or_404(Site, code=code) if code else None
-    if form := FIRST_FORM.get(request.POST.get("reason", "")):
-        return go_on(journeys.start(form=form, site=site), form)
+    if (reason := request.POST.get("reason", "")) in STARTS:
+        form, answers = STARTS[reason]
+        return go_on(journeys.start(form=form, site=site, answers=dict(answers)), form)
     return render(request, "family/home.html", {"site": site, **promises()})
 
 
@@ -40,8 +47,10 @@ def notice(request: HttpRequest, page: str) -> HttpResponse:
 @opened_by(list(Link.Kind))
 def resume(request: HttpRequest, link: Link) -> HttpResponse:
     journey = link.journey
-    if link.kind in (Link.Kind.ORIENTATION, Link.Kind.INFORMANT):
-        return render(request, "family/invited.html", {"link": link, **promises()})
+    for half in MAIN.questionnaire.halves:
+        if half.part == link.kind:
+            context = {"link": link, "slug": MAIN.slug, "half": half, **promises()}
+            return render(request, "family/invited.html", context)
     if link.kind == Link.Kind.OWNER and journey.form:
         return go_on(link, journey.form, journey.part)
     return redirect("family:result", link.token)

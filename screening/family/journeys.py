@@ -1,32 +1,24 @@
-"""Every write that a family makes."""
+"""Every change that a family makes to its journey."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from datetime import date
-from zoneinfo import ZoneInfo
+from typing import Any
 
 from django.db import transaction
 from django.http import Http404
 from django.utils import timezone
 
 from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.models.memory import IQCODE_ITEMS
 from questionnaires.steps import URGENT, Step
-from questionnaires.validation import Checked, check
-from screening.family.progress import Progress, own_answers
-from screening.instruments.assess import SCORERS
-from screening.records.flags import flag_new
-from screening.records.models import Journey, Link, Person, Screening, Site
-from screening.records.reports import check_before, entry_of
-from screening.records.screenings import add_screening, revise
-from screening.results.report import Report
-from screening.results.result import Result, Status
-from screening.results.section import Entry
+from screening.family import drafts, storing
+from screening.family.progress import Progress
+from screening.instruments import MAIN, SCORED
+from screening.records.models import Journey, Link, Person, Site
+from screening.results.result import Status
 
-# Without scripts a page cannot know the phone's zone, so a family's date follows its country.
-ZONES = {"IN": "Asia/Kolkata", "GB": "Europe/London", "US": "America/Chicago"}
 # What a repeat need not ask again.
-LASTING_ANSWERS = ("sex", "country", "education_years")
+LASTING_ANSWERS = ("sex", "country", "education_years", "noticed_changes")
+HALF_LINKS = [Link.Kind.ORIENTATION, Link.Kind.INFORMANT]
 
 
 @contextmanager
@@ -42,121 +34,116 @@ def changing(journey: Journey) -> Iterator[None]:
         journey.save()
 
 
+def note(journey: Journey, topic: str, key: str, value: Any) -> None:
+    journey.notes.setdefault(topic, {})[key] = value
+
+
+def forget(journey: Journey, keys: Iterable[str]) -> None:
+    for key in keys:
+        journey.answers.pop(key, None)
+
+
 @transaction.atomic
-def start(*, form: str, site: Site | None) -> Link:
-    journey = Journey.objects.create(person=Person.objects.create(site=site), form=form)
+def start(*, form: str, site: Site | None, answers: Answers) -> Link:
+    person = Person.objects.create(site=site)
+    journey = Journey.objects.create(person=person, form=form, answers=answers)
     return Link.objects.create(journey=journey, kind=Link.Kind.OWNER)
 
 
-def today(journey: Journey) -> date:
-    site, zone = journey.person.site, ZONES.get(journey.answers.get("country"))
-    return timezone.localdate(timezone=site.zone if site else ZoneInfo(zone) if zone else None)
-
-
-def checked_answers(journey: Journey, form: str) -> Checked:
-    answers = own_answers(journey, form)
-    if site := journey.person.site:
-        answers.setdefault("country", site.country)
-    return check(form, answers)
-
-
-def store(journey: Journey, form: str, slot: str) -> None:
-    """Keeps the form's answers as the screening in `slot`: new, revised, or already so."""
-    checked = checked_answers(journey, form)
-    screening = Screening.objects.filter(pk=journey.screening_ids.get(slot), form=form).first()
-    if screening is None:
-        screening = Screening(
-            person=journey.person,
-            site=journey.person.site,
-            form=form,
-            source=Screening.Source.FAMILY,
-            taken_on=today(journey),
-        )
-        add_screening(screening=screening, checked=checked, actor=None)
-        journey.screening_ids[slot] = str(screening.pk)
-    else:
-        # Compared with the family's own last word, so that a reviewer's correction stands.
-        theirs = screening.revisions.filter(author=None).latest("number")
-        if theirs.answers == checked.known():
-            return
-        revise(screening=screening, checked=checked, actor=None)
-    flag_new([screening])
-    journey.last_result_at = timezone.now()
-
-
-def update_results(journey: Journey) -> None:
-    """A corrected age, or a half that came from another phone, reaches every result."""
-    for form in SCORERS:
-        if form in journey.screening_ids and Progress(journey, form).is_ready:
-            store(journey, form, slot=form)
+def rotation_turn(journey: Journey, step: Step) -> Answers:
+    """Which of its texts a step shows. Once one has been shown, it stays."""
+    if not step.shows:
+        return {}
+    turn = journey.answers.get(step.shows.field)
+    return {step.shows.field: turn or step.shows.turn(journey.notes.get(drafts.REPEATS, 0))}
 
 
 def save_step(*, link: Link, form: str, step: Step, answers: Answers) -> None:
-    journey, keys = link.journey, QUESTIONNAIRES[form].journey_keys
+    journey = link.journey
     with changing(journey):
-        journey.answers |= {keys.get(name, name): answer for name, answer in answers.items()}
+        if not journey.links.filter(pk=link.pk).exists():  # Closed while this page was open.
+            raise Http404
+        progress = Progress(journey, form)
+        questionnaire, keys = progress.questionnaire, drafts.keys_of(progress.questionnaire)
+        is_first_answer = not progress.is_answered(step)
+        note(journey, drafts.FORM_VERSIONS, form, questionnaire.version)
+        if any(each.deadline and each.deadline.after == step.slug for each in questionnaire.steps):
+            is_changed = any(progress.answers.get(name) != answers[name] for name in answers)
+            if is_first_answer or is_changed:
+                note(journey, drafts.ANSWERED_AT, step.slug, timezone.now().isoformat())
+        if step.part in progress.halves and is_first_answer:
+            note(journey, drafts.DAYS, step.part, storing.today(journey).isoformat())
+        answers = answers | rotation_turn(journey, step)
+        journey.answers |= {keys[name]: answer for name, answer in answers.items()}
         if link.kind == Link.Kind.OWNER:
             journey.form, journey.part = form, step.part
+            # Whoever was sent this half would see these answers, and could change them.
+            if step.part in progress.halves and not Progress(journey, form).is_closed(step.part):
+                journey.links.filter(kind=step.part).delete()
         if step is URGENT and answers["urgent_signs"]:
             # A record of its own: if it was ticked by mistake, no earlier result is overwritten.
-            store(journey, form if form in SCORERS else "memory", slot=Status.URGENT)
+            storing.store(journey, form if form in SCORED else MAIN.slug, slot=Status.URGENT)
         elif step is URGENT:
             journey.screening_ids.pop(Status.URGENT, None)
 
 
 def finish(*, journey: Journey, form: str, name: str) -> None:
     with changing(journey):
+        # Another phone may have cleared a half, or begun again, since this page was drawn.
+        if journey.answers.get("urgent_signs") or not Progress(journey, form).is_ready:
+            return
         Person.objects.filter(pk=journey.person_id).update(name=name)
-        if form in SCORERS:
-            store(journey, form, slot=form)
-        else:
-            journey.plan = checked_answers(journey, form).known()
-            journey.last_result_at = timezone.now()
-        update_results(journey)
+        storing.store(journey, form, slot=form)
+        storing.pass_on_corrections(journey, finished=form)
         journey.form = journey.part = ""
 
 
 def send_half(*, link: Link) -> None:
-    with changing(link.journey):
-        if not link.journey.answers.get("urgent_signs"):
-            update_results(link.journey)
+    journey, form = link.journey, MAIN.slug
+    with changing(journey):
+        has_result = form in journey.screening_ids and not journey.answers.get("urgent_signs")
+        if has_result and Progress(journey, form).is_ready:
+            storing.store(journey, form, slot=form)
         link.delete()
 
 
-def ask_improved_again(*, journey: Journey) -> None:
+def ask_again(*, journey: Journey, names: list[str]) -> None:
     with changing(journey):
-        for name in IQCODE_ITEMS:
-            if journey.answers.get(name) in (1, 2):
-                del journey.answers[name]
+        forget(journey, names)
 
 
-def clear_half(*, journey: Journey, half: str) -> None:
-    """What is answered next is a new screening, so the one that had this half stays whole."""
+def clear_half(*, journey: Journey, form: str, half: str) -> None:
+    """The result stands until the new answers revise it. The old ones stay in its history."""
     with changing(journey):
-        for step in Progress(journey, "memory").steps(half):
-            for name in step.fields:
-                journey.answers.pop(name, None)
-        journey.screening_ids.pop("memory", None)
-        journey.form, journey.part = "memory", ""
+        questionnaire = drafts.questionnaire_for(journey, form)
+        note(journey, drafts.FORM_VERSIONS, form, questionnaire.version)
+        steps = questionnaire.steps_in(half)
+        forget(journey, (name for step in steps for name in step.fields))
+        if rotations := {step.shows.field for step in steps if step.shows}:
+            forget(journey, rotations)
+            journey.notes[drafts.REPEATS] = journey.notes.get(drafts.REPEATS, 0) + 1
+        for step in steps:
+            journey.notes.get(drafts.ANSWERED_AT, {}).pop(step.slug, None)
+        journey.notes.get(drafts.DAYS, {}).pop(half, None)
+        journey.form, journey.part = form, ""
 
 
-def start_again(*, journey: Journey) -> None:
+def start_again(*, journey: Journey, form: str) -> None:
     """Earlier results stay. Their answers are not shown again, or they would be copied."""
     with changing(journey):
-        journey.answers = {k: v for k, v in journey.answers.items() if k in LASTING_ANSWERS}
-        journey.screening_ids, journey.form, journey.part = {}, "memory", ""
-        journey.links.filter(kind__in=[Link.Kind.ORIENTATION, Link.Kind.INFORMANT]).delete()
-
-
-def report_of(journey: Journey) -> Report | None:
-    """The latest result of each form, or only the urgent one while its sign stands."""
-    screenings = journey.person.screenings.order_by("received_at")
-    if urgent := screenings.filter(pk=journey.screening_ids.get(Status.URGENT)).first():
-        return Report([entry_of(urgent)], journey.person.name)
-    latest = {screening.form: screening for screening in screenings.exclude(status=Status.URGENT)}
-    entries = [entry_of(screening) for screening in latest.values()]
-    if journey.plan and journey.last_result_at:
-        made_on = max((e.taken_on for e in entries), default=journey.last_result_at.date())
-        entries.append(Entry("plan", journey.plan, Result(Status.SCORED), made_on))
-    earlier = check_before(latest["memory"]) if "memory" in latest else None
-    return Report(entries, journey.person.name, earlier) if entries else None
+        # A second tap must not wipe the repeat that is under way.
+        if form not in journey.screening_ids and journey.form == form:
+            return
+        if form == MAIN.slug:
+            journey.answers = {k: v for k, v in journey.answers.items() if k in LASTING_ANSWERS}
+            journey.screening_ids = {}
+            journey.notes = {drafts.REPEATS: journey.notes.get(drafts.REPEATS, 0) + 1}
+            journey.links.filter(kind__in=HALF_LINKS).delete()
+        else:
+            # An urgent sign may have appeared since, so that is asked again too.
+            forget(
+                journey, [*drafts.own_keys(drafts.questionnaire_for(journey, form)), *URGENT.fields]
+            )
+            journey.screening_ids.pop(form, None)
+            note(journey, drafts.FORM_VERSIONS, form, QUESTIONNAIRES[form].version)
+        journey.form, journey.part = form, ""

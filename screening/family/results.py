@@ -11,18 +11,20 @@ from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_POST
 
-from screening.family import journeys
+from screening.family import journeys, storing
 from screening.family.access import OWNER, READERS, address, opened_by
 from screening.family.asking import go_on
 from screening.family.progress import Progress, suitable_forms
+from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link
-from screening.results.memory import REPEAT_AFTER_DAYS
 from screening.results.pdf import pdf_response
 from screening.results.report import Report
 
+REPEAT_AFTER_DAYS = 183
+
 
 def existing_report(link: Link) -> Report:
-    report = journeys.report_of(link.journey)
+    report = storing.report_of(link.journey)
     if report is None:
         raise Http404
     return report
@@ -31,25 +33,29 @@ def existing_report(link: Link) -> Report:
 @opened_by(READERS)
 def result(request: HttpRequest, link: Link) -> HttpResponse:
     journey = link.journey
-    report = journeys.report_of(journey)
+    report = storing.report_of(journey)
     if report is None and link.kind == Link.Kind.OWNER:
         return go_on(link, journey.form, journey.part)
     if report is None:
         raise Http404
-    context = {"link": link, "report": report}
+    context = {"link": link, "report": report, "main": MAIN}
     if link.kind == Link.Kind.OWNER and not report.urgent:
         reader = journey.links.filter(kind=Link.Kind.READER).first()
-        offered = suitable_forms(report.answer("age"))
-        checked = report.entry("memory")
+        untaken = (
+            INSTRUMENTS[f] for f in suitable_forms(report.answer("age")) if not report.entry(f)
+        )
+        ready = [entry for entry in report.entries if Progress(journey, entry.form).is_ready]
         context |= {
             "address": address(request, link),
             "reader_address": reader and address(request, reader),
-            "offers": [form for form in offered if not report.entry(form)],
-            "has_memory_check": checked is not None,
-            "can_complete": checked
-            and checked.result.detail["doubts"]
-            and Progress(journey, "memory").is_ready,
-            "changeable": [e for e in report.entries if Progress(journey, e.form).is_ready],
+            "offers": [
+                each
+                for each in untaken
+                if not each.is_main
+                and (each.is_offered_before_a_visit or not report.leads_to_a_visit)
+            ],
+            "can_complete": report.main in ready and report.main.result.detail["doubts"],
+            "changeable": ready,
         }
     return render(request, "family/result.html", context)
 
@@ -67,7 +73,7 @@ def reminder(request: HttpRequest, link: Link) -> HttpResponse:
     from icalendar import Calendar, Event
 
     report = existing_report(link)
-    day = (report.entry("memory") or report.entries[0]).taken_on + timedelta(REPEAT_AFTER_DAYS)
+    day = (report.main or report.entries[0]).taken_on + timedelta(REPEAT_AFTER_DAYS)
     event = Event()
     event.add("uid", uuid.uuid5(link.journey.person_id, str(day)))
     event.add("dtstamp", timezone.now())
@@ -97,7 +103,8 @@ def share(request: HttpRequest, link: Link) -> HttpResponse:
 @opened_by(OWNER)
 @require_POST
 def again(request: HttpRequest, link: Link) -> HttpResponse:
-    # A second tap must not wipe the repeat that is under way.
-    if "memory" in link.journey.screening_ids:
-        journeys.start_again(journey=link.journey)
-    return go_on(link, "memory")
+    form = request.POST.get("form", MAIN.slug)
+    if not existing_report(link).entry(form):
+        raise Http404
+    journeys.start_again(journey=link.journey, form=form)
+    return go_on(link, form)

@@ -1,11 +1,11 @@
 from django.urls import include, path, re_path
 
-from questionnaires.steps import STEPS
 from screening.family import asking, entrance, results
+from screening.instruments import INSTRUMENTS
 
 app_name = "family"
 
-FORM = f"(?P<form>{'|'.join(STEPS)})"
+FORM = f"(?P<form>{'|'.join(INSTRUMENTS)})"
 
 # An address names a screen, never an answer or a result.
 private = [

@@ -10,20 +10,22 @@ from django.utils import translation
 
 from questionnaires.fields import Answer, Number
 from questionnaires.forms import Question, StepForm
-from questionnaires.models import QUESTIONNAIRES
-from questionnaires.steps import ABOUT, BODY_SIZE, STEPS, Step
+from questionnaires.models import questionnaire_of
+from questionnaires.steps import ABOUT, Step
 from screening.fieldwork import words
 from screening.fieldwork.rules import rules
 from screening.fieldwork.sync.wire import FORMS
+from screening.instruments.memory import wording as memory
+from screening.instruments.risk import wording as risk
 from screening.records.models import Attempt, Referral
+from screening.results import numbers, urgent
 from screening.results.help_lines import help_lines, lines_for_anywhere, numbers_by_country
 from screening.results.result import Advice
-from screening.results.wording import memory, numbers, risk, urgent
 
 
 def one_question_each(form: str) -> Iterator[Step]:
-    for step in STEPS[form]:
-        if step is BODY_SIZE:  # One question, in whichever units.
+    for step in questionnaire_of(form, 1).steps:
+        if step.units:  # One question, in whichever units.
             yield step
             continue
         for name in step.fields:
@@ -39,7 +41,9 @@ def describe_step(form: str, step: Step) -> dict[str, Any]:
         "title": step.part.label,
         "fields": step.fields,
         "required": step.required,
-        "html": render_to_string("questions/step.html", {"form": StepForm(form, step)}),
+        "html": render_to_string(
+            "questions/step.html", {"form": StepForm(questionnaire_of(form, 1), step)}
+        ),
     }
 
 
@@ -59,7 +63,7 @@ def describe_field(field: Answer) -> dict[str, Any]:
 
 
 def describe_form(form: str) -> dict[str, Any]:
-    questionnaire = QUESTIONNAIRES[form]
+    questionnaire = questionnaire_of(form, 1)
     return {
         "title": questionnaire._meta.verbose_name,
         "version": questionnaire.version,
@@ -84,15 +88,18 @@ def pack() -> dict[str, Any]:
         "words": words.WORDS,
         "scripts": words.SCRIPTS,
         "tasks": words.TASKS,
-        "numbers": numbers.WORDS,
+        "numbers": numbers.WORDS | {"typical_sentence": "%s", "sentence": "%(has)s", "has_not": ""},
         "urgent": urgent.WORDS,
         "memory": {
-            "verdicts": memory.VERDICTS,
+            "verdicts": {key: each[1:] for key, each in memory.VERDICTS.items()},
             "warnings": memory.WARNING_ADVICE,
             "doubts": memory.DOUBTS,
             "words": memory.WORDS,
         },
-        "risk": {"verdicts": risk.VERDICTS, "words": risk.WORDS},
+        "risk": {
+            "verdicts": {key: each[1:] for key, each in risk.VERDICTS.items()},
+            "words": risk.WORDS,
+        },
         "emergency": {country: lines.get("emergency") for country, lines in countries.items()},
         "help_lines": {"": lines_for_anywhere(), **{code: help_lines(code) for code in countries}},
         "advice": dict(Advice.choices),

@@ -9,16 +9,17 @@ from questionnaires.models import memory as memory_form
 from questionnaires.models import risk as risk_form
 from screening.fieldwork.sync import clock, wire
 from screening.fieldwork.words import CONSENT_VERSION
+from screening.instruments.memory import rules as memory
+from screening.instruments.memory.family import UNUSUAL_BEFORE_AGE
 from screening.records import flags
-from screening.results import base_rates, charts, memory, risk
+from screening.results import base_rates, charts
+from screening.results.numbers import HIGHEST_SAID
 from screening.results.result import DECIMALS
-from screening.results.wording.memory import UNUSUAL_BEFORE_AGE
-from screening.results.wording.numbers import HIGHEST_SAID
 
 IDLE_SECONDS = 300
 PIN_TRIES = 10
 # Days until someone is on her list again: by verdict, and after a call that led to no visit.
-REPEAT_DAYS = {"follow_up": memory.REPEAT_AFTER_DAYS, "incomplete": 7}
+REPEAT_DAYS = {"follow_up": 183, "incomplete": 7}
 RETURN_DAYS = {"later": 0, "absent": 1, "refused": 90}
 REFERRAL_DAYS = {"urgent": 0, "see_doctor_soon": 3, "see_doctor": 14}
 # Without the letters and digits that are confused when copied by hand.
@@ -43,7 +44,7 @@ def rules() -> dict[str, Any]:
         **constants(charts, "HAS", "HAS_NOT", "TYPICAL"),
         **constants(flags, "SPELLINGS", "YEARS_APART"),
         **constants(wire, "MOST_RECORDS"),
-        "RISK_FOLLOW_UP_AT": risk.FOLLOW_UP_AT,
+        "RISK_FOLLOW_UP_AT": {"likelihood_ratio": 2, "probability": 0.2},
         "DECIMALS": DECIMALS,
         "HIGHEST_SAID": HIGHEST_SAID,
         "UNUSUAL_BEFORE_AGE": UNUSUAL_BEFORE_AGE,

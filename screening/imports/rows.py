@@ -16,6 +16,7 @@ from questionnaires.fields import as_word
 from questionnaires.models import QUESTIONNAIRES
 from questionnaires.validation import Checked, Validator
 from screening.imports.dates import read_date
+from screening.instruments import MAIN
 from screening.records.models import Account, Person, Screening, Site
 
 PEOPLE = "people"
@@ -93,7 +94,7 @@ class RowReader:
     def __init__(self, kind: str, site: Site, date_order: str) -> None:
         self.kind, self.site = kind, site
         self.today = timezone.localdate(timezone=site.zone)
-        self.validator = Validator("memory" if kind == PEOPLE else kind)
+        self.validator = Validator(MAIN.slug if kind == PEOPLE else kind)
         villages = {as_word(each.name): each.pk for each in site.village_set.all()}
         staff = site.account_set.filter(role=Account.Role.WORKER, is_active=True)
         workers = {as_word(each.username): each.pk for each in staff}

@@ -18,8 +18,7 @@ from gunicorn import glogging
 from gunicorn.app.base import BaseApplication
 from gunicorn.arbiter import Arbiter
 
-from modeling.catalogue import bundled
-from screening.instruments.assess import SCORERS
+from screening.instruments import SCORED
 from screening.operations.workers import watch_database
 from screening.results import charts, pdf
 
@@ -67,8 +66,8 @@ class Site(BaseApplication):
         """Loaded once, before forking, so that all processes share the memory."""
         application = get_wsgi_application()
         get_resolver().reverse_dict  # noqa: B018
-        for form in SCORERS:
-            bundled(form)
+        for instrument in SCORED.values():
+            instrument.bundled_model()
         import_module("weasyprint")
         charts.warm()
         if settings.REDIS_URL:

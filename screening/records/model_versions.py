@@ -5,7 +5,8 @@ from functools import lru_cache
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from modeling.catalogue import Model, ModelError, bundled, parse
+from modeling.catalogue import Model, ModelError, parse
+from screening.instruments import INSTRUMENTS
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, ModelVersion
@@ -15,7 +16,7 @@ from screening.records.models import Account, ModelVersion
 def model_of(form: str, version: str | None) -> Model:
     """An uploaded model, or for None the bundled one."""
     if version is None:
-        return bundled(form)
+        return INSTRUMENTS[form].bundled_model()
     return parse(form, ModelVersion.objects.get(version=version).document)
 
 

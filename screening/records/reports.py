@@ -1,30 +1,72 @@
 """Stored screenings, as the report that pages and PDFs show."""
 
-from screening.records.models import Revision, Screening
+from typing import Any
+
+from django.utils import timezone
+
+from screening.instruments import INSTRUMENTS
+from screening.instruments.assess import stronger_now
+from screening.records.model_versions import active_model, model_of
+from screening.records.models import ModelVersion, Revision, Screening
+from screening.results.entry import Correction, Entry
 from screening.results.report import Report
-from screening.results.result import Result
-from screening.results.section import Entry
+from screening.results.result import Result, Status, is_stronger
+
+MOST_EARLIER = 12
 
 
-def entry_of(screening: Screening, revision: Revision | None = None) -> Entry:
-    revision = revision or screening.latest()
-    return Entry(screening.form, revision.answers, Result(**revision.result), screening.taken_on)
+def as_stored(screening: Screening, revision: Revision) -> Entry:
+    instrument, result = INSTRUMENTS[screening.form], Result(**revision.result)
+    return Entry(instrument, revision.answers, result, screening.taken_on, revision.form_version)
 
 
-def check_before(screening: Screening) -> Entry | None:
-    """The person's last scored memory check before this one."""
-    if screening.form != "memory":
-        return None
+def model_that_gave(entry: Entry) -> Any:
+    """None once a release has replaced the bundled model that gave it."""
+    version = entry.result.model
+    if (bundled := model_of(entry.form, None)).version == version:
+        return bundled
+    is_uploaded = ModelVersion.objects.filter(version=version).exists()
+    return model_of(entry.form, version) if is_uploaded else None
+
+
+def checks_before(screening: Screening) -> list[Entry]:
+    """The person's scored screenings of this form before this one, the oldest first."""
     earlier = (
-        Screening.objects.filter(person=screening.person_id, form="memory", status="scored")
-        .filter(taken_on__lte=screening.taken_on)
+        Screening.objects.filter(person=screening.person_id, form=screening.form)
+        .filter(status=Status.SCORED, taken_on__lte=screening.taken_on)
         .exclude(taken_on=screening.taken_on, received_at__gte=screening.received_at)
         .exclude(review_state=Screening.Review.REJECTED)
-        .order_by("taken_on", "received_at")
-        .last()
+        .order_by("-taken_on", "-received_at")
     )
-    return entry_of(earlier) if earlier else None
+    return [as_stored(each, each.latest()) for each in earlier[:MOST_EARLIER]][::-1]
+
+
+def correction_of(screening: Screening, latest: Revision, older: list[Revision]) -> Correction:
+    """Measured from the last stronger advice, so that a later change hides no softening."""
+    advice = latest.result["advice"]
+    before = next((each for each in older if is_stronger(each.result["advice"], advice)), older[0])
+    since = [latest, *(each for each in older if each.number > before.number)]
+    change = next((each for each in since if each.author_id), latest)
+    zone = screening.site.zone if screening.site else None
+    day = timezone.localdate(change.created_at, zone)
+    return Correction(as_stored(screening, before), day, str(change.author or ""))
+
+
+def entry_of(screening: Screening) -> Entry:
+    revisions = screening.revisions.filter(number__lte=screening.revision_number)
+    latest, *older = revisions.select_related("author").order_by("-number")
+    entry = as_stored(screening, latest)
+    if older:
+        entry.correction = correction_of(screening, latest, older)
+    if entry.result.rules_version < INSTRUMENTS[entry.form].rules_version:
+        model = active_model(entry.form)
+        entry.stronger = stronger_now(
+            entry.form, latest.form_version, entry.given, entry.result, model
+        )
+    if entry.instrument.is_main:
+        entry.model, entry.earlier = model_that_gave(entry), checks_before(screening)
+    return entry
 
 
 def screening_report(screening: Screening) -> Report:
-    return Report([entry_of(screening)], screening.person.name, check_before(screening))
+    return Report([entry_of(screening)], screening.person.name)

@@ -4,9 +4,8 @@ import random
 
 from django.db import transaction
 
-from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import Checked
+from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import assess
 from screening.records.model_versions import active_model
 from screening.records.models import Account, Person, Revision, Screening
@@ -19,12 +18,6 @@ SUMMARY = ["status", "advice", "probability", "age", "sex", "pattern", "attentio
 
 class ChangedMeanwhile(Exception):
     """Someone else revised the screening since it was read."""
-
-
-def pattern_of(answers: Answers) -> str:
-    """A character for each of the memory check's items; empty if none was answered."""
-    marks = [answers.get(name) for name in (*ORIENTATION_ITEMS, *IQCODE_ITEMS)]
-    return "".join("-" if mark is None else str(mark)[0] for mark in marks).rstrip("-")
 
 
 def attention_for(screening: Screening) -> int:
@@ -50,14 +43,14 @@ def new_revision(
     screening.age = None if age is None else int(age)
     screening.sex = checked.answers["sex"] or ""
     screening.answers = checked.known()
-    screening.pattern = pattern_of(screening.answers)
+    screening.pattern = INSTRUMENTS[screening.form].pattern(screening.answers)
     screening.attention = max(screening.attention, attention_for(screening))
     return Revision(
         screening=screening,
         number=screening.revision_number,
-        form_version=QUESTIONNAIRES[screening.form].version,
+        form_version=checked.version,
         answers=screening.answers,
-        result={**result.public(), "detail": result.detail},
+        result=result.stored(),
         author=author,
     )
 

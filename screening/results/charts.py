@@ -1,8 +1,11 @@
 """Each chart is one plotly Figure. Its bars are also drawn at once, as SVG, for page and PDF."""
 
+import json
 import textwrap
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
+
+from django.utils.translation import gettext as _
 
 HAS, HAS_NOT, TYPICAL = "#b4530a", "#0b5e63", "#6b777b"
 LABEL_COLUMNS = 16
@@ -46,9 +49,6 @@ class Chart:
         }
         self.figure = go.Figure(trace, layout)
 
-    def json(self) -> str:
-        return self.figure.to_json(validate=False)
-
     def bars(self) -> list[dict[str, str]]:
         """The figure's bars, placed in hundredths of the chart's width."""
         # Each look-up in a plotly object costs more than drawing a bar.
@@ -74,6 +74,60 @@ class Chart:
         return rows
 
 
+class Point(NamedTuple):
+    x: float | str
+    in_100: float
+    text: str
+
+
+class Plot(NamedTuple):
+    """A line of probabilities with this result marked on it. Only a browser draws it, if asked."""
+
+    title: str
+    x_title: str
+    line: Sequence[Point]
+    marked: Point
+
+    def figure(self) -> dict[str, Any]:
+        def trace(points: Sequence[Point], **look: Any) -> dict[str, Any]:
+            x, y, text = zip(*points, strict=True)
+            y = tuple(round(value, 1) for value in y)
+            return {
+                "type": "scatter",
+                "x": x,
+                "y": y,
+                "hovertext": text,
+                "hoverinfo": "text",
+                **look,
+            }
+
+        is_high = self.marked.in_100 > 50
+        label = {
+            "text": [_("This result")],
+            "textposition": f"{'bottom' if is_high else 'top'} center",
+        }
+        marker = {"color": HAS, "size": 16, "symbol": "diamond"}
+        axis = {"fixedrange": True, "automargin": True, "zeroline": False}
+        dated = {"type": "category"} if isinstance(self.marked.x, str) else {}
+        return {
+            "data": [
+                trace(self.line, mode="lines+markers", line={"color": TYPICAL}),
+                trace([self.marked], mode="markers+text", marker=marker, cliponaxis=False, **label),
+            ],
+            "layout": {
+                "height": 260,
+                "showlegend": False,
+                "font": {"size": 14},
+                "margin": {"l": 8, "r": 16, "t": 8, "b": 8},
+                "xaxis": {**axis, **dated, "title": {"text": self.x_title}},
+                "yaxis": {**axis, "range": [0, 100], "title": {"text": _("In 100 people")}},
+            },
+        }
+
+    def json(self) -> str:
+        return json.dumps(self.figure(), separators=(",", ":"))
+
+
 def warm() -> None:
     """plotly loads each of its parts on first use, which would keep the first family waiting."""
-    Chart("", [Bar("", 1, "", HAS, (0, 2))], (0, 2)).json()
+    Chart("", [Bar("", 1, "", HAS, (0, 2))], (0, 2)).bars()

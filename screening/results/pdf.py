@@ -12,6 +12,7 @@ from django.utils.safestring import mark_safe
 
 from screening.assets import ROOT
 from screening.results.report import Report
+from screening.results.type_size import DOCTOR_SHEET, FAMILY_SHEET, type_size
 
 FONTS = ROOT / "static" / "fonts"
 # The fonts are shared and not thread-safe. A short queue leaves threads free for the forms.
@@ -73,8 +74,12 @@ def report_pdf(report: Report, doctor_language: str | None = None) -> bytes:
         if doctor_language != language:
             context |= {"sections": report.sections(), "language": doctor_language}
         doctor_page = render_to_string("results/pdf_doctor.html", context)
-    pages = {"report": report, "language": language, "pages": mark_safe(family_page + doctor_page)}
-    return html_to_pdf(render_to_string("results/pdf.html", pages))
+    sheets = [
+        {"html": mark_safe(html), "points": type_size(html, sheet, report.paper)}
+        for html, sheet in ((family_page, FAMILY_SHEET), (doctor_page, DOCTOR_SHEET))
+    ]
+    whole = {"report": report, "language": language, "sheets": sheets}
+    return html_to_pdf(render_to_string("results/pdf.html", whole))
 
 
 def pdf_response(report: Report, doctor_language: str | None = None) -> HttpResponse:

@@ -1,37 +1,32 @@
 """All that one person's page or PDF shows. Its words are in whichever language is active."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any
 
-from django.utils.translation import gettext as _
-
+from screening.results import urgent
+from screening.results.corrections import describe_correction
+from screening.results.entry import Entry
 from screening.results.help_lines import HelpLine, help_lines, lines_for_anywhere
 from screening.results.result import Advice, Status
-from screening.results.section import Entry, Section
-from screening.results.wording import future, memory, numbers, plan, risk, urgent
+from screening.results.section import Section
 
-# In the order of the report: what a person shows now outranks what their profile suggests.
-DESCRIBERS: dict[str, Callable[[Entry], Section]] = {
-    "memory": memory.describe,
-    "risk": risk.describe,
-    "future": future.describe,
-    "plan": plan.describe,
-}
 LETTER_COUNTRIES = {"US", "CA", "MX", "PH"}
 
 
 @dataclass
 class Report:
-    """At most one entry for each form. `earlier` is the memory check before this one."""
+    """At most one entry for each form."""
 
     entries: list[Entry]
     name: str = ""
-    earlier: Entry | None = None
 
     def entry(self, form: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.form == form), None)
+
+    @property
+    def main(self) -> Entry | None:
+        return next((entry for entry in self.entries if entry.instrument.is_main), None)
 
     def answer(self, name: str) -> Any:
         newest_first = sorted(self.entries, key=lambda entry: entry.taken_on, reverse=True)
@@ -42,18 +37,23 @@ class Report:
         return next((e for e in self.entries if e.result.status == Status.URGENT), None)
 
     def sections(self) -> list[Section]:
+        """The first gives the report's one action."""
         if self.urgent:
             return [urgent.describe(self.urgent)]
-        sections = [
-            describe(entry) for form, describe in DESCRIBERS.items() if (entry := self.entry(form))
-        ]
-        for later in sections[1:]:
-            later.action = ""  # A report has one action.
-        return sections
+        ranked = sorted(self.entries, key=lambda entry: entry.instrument.rank)
+        return [self.section(entry) for entry in ranked]
+
+    def section(self, entry: Entry) -> Section:
+        is_beside_main = self.main is not None and entry is not self.main
+        section = entry.instrument.describe(entry, is_beside_main=is_beside_main)
+        section.changes = describe_correction(entry)
+        if entry.stronger:
+            section.stronger = entry.instrument.describe(replace(entry, result=entry.stronger))
+        return section
 
     @property
     def date(self) -> date:
-        return max(entry.taken_on for entry in self.entries)
+        return max(entry.latest_day for entry in self.entries)
 
     @property
     def examples(self) -> str:
@@ -65,28 +65,8 @@ class Report:
 
     @property
     def leads_to_a_visit(self) -> bool:
-        checked = self.entry("memory")
-        return bool(checked and checked.result.advice in (Advice.FOLLOW_UP, Advice.SEE_DOCTOR))
+        advice = self.main and (self.main.stronger or self.main.result).advice
+        return advice in (Advice.FOLLOW_UP, Advice.SEE_DOCTOR)
 
     def help_lines(self) -> list[HelpLine]:
         return help_lines(self.answer("country")) or lines_for_anywhere()
-
-    def comparison(self) -> list[tuple[Any, ...]]:
-        """Rows of a heading, the earlier check and this one. The first row holds their dates."""
-        latest = self.entry("memory")
-        if self.urgent or not (latest and self.earlier):
-            return []
-
-        def column(entry: Entry) -> list[Any]:
-            chance = entry.result.probability
-            return [
-                entry.taken_on,
-                *memory.scores(entry.answers),
-                _("Not given")
-                if chance is None
-                else numbers.WORDS["in_100"] % numbers.said(chance),
-                Advice(str(entry.result.advice)).label,
-            ]
-
-        headings = [_("Date"), _("Their answers"), _("Change (1 to 5)"), _("Chance"), _("Advice")]
-        return list(zip(headings, column(self.earlier), column(latest), strict=True))

@@ -1,91 +1,71 @@
-"""One filled form, and what a page or a PDF says about it."""
+"""What a page or a PDF says about one filled form."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, field
-from datetime import date
 from typing import Any, NamedTuple
 
-from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
-from questionnaires.steps import STEPS, Part
-from screening.results.charts import Chart
-from screening.results.result import Advice, Result
+from django.db.models import TextChoices
+from django.utils.translation import gettext_lazy as _
 
-RATED_ITEMS = {*ORIENTATION_ITEMS, *IQCODE_ITEMS}
+from screening.results.charts import Chart, Plot
+from screening.results.entry import Entry
 
 
-class AnswerGroup(NamedTuple):
-    part: Part
-    # The step that asks it, the question's short name, and the answer in words.
-    rows: list[tuple[str, str, str]]
+class Concern(TextChoices):
+    """How worried to be. Each has its own sign, so that colour alone never tells them apart."""
+
+    URGENT = "urgent", _("Get help now")
+    SEE_DOCTOR = "see_doctor", _("See a doctor")
+    FOLLOW_UP = "follow_up", _("Keep watch")
+    UNKNOWN = "unknown", _("Cannot tell")
+    NO_SIGNS = "no_signs", _("No clear signs")
 
 
-def answer_groups(form: str, answers: Answers) -> Iterator[AnswerGroup]:
-    """The answers in the order they were asked. A part that has none is left out."""
-    fields = QUESTIONNAIRES[form].answer_fields()
-    for part in Part:
-        asked = [(step, name) for step in STEPS[form] if step.part == part for name in step.fields]
-        if any(name in answers for _, name in asked):
-            rows = [
-                (step.slug, str(fields[name].short), fields[name].display(answers.get(name)))
-                for step, name in asked
-                # Of a screen's alternative units, only those that were used.
-                if answers.get(name) is not None
-                or name in (step.slug, *step.required)
-                or fields[name].needs_column
-            ]
-            yield AnswerGroup(part, rows)
+class Verdict(NamedTuple):
+    """One way in which a form can end."""
+
+    concern: Concern | None
+    headline: Any
+    action: Any
+    # For a health worker: what to say to the family, and her own next step.
+    say: Any = ""
+    next_step: Any = ""
 
 
-def in_a_line(rows: list[tuple[str, str, str]]) -> str:
-    return " · ".join(f"{question}: {answer}" for _, question, answer in rows)
+class Topic(NamedTuple):
+    """Answers that belong together, for a family to read."""
+
+    title: Any
+    # Pairs of what was found and the items that it was found in.
+    lines: list[tuple[Any, list[Any]]]
+
+
+class Finding(NamedTuple):
+    heading: Any
+    text: Any
+    # 2 calls for a doctor, 1 is abnormal, and 0 is neither.
+    gravity: int = 0
+
+    @property
+    def mark(self) -> str:
+        return "!" * self.gravity
 
 
 @dataclass
-class Entry:
-    form: str
-    given: Answers
-    result: Result
-    taken_on: date
+class ForDoctor:
+    """In the order of the doctor's page."""
 
-    @property
-    def answers(self) -> Answers:
-        """Every field of the form, with None for what is not known."""
-        return dict.fromkeys(QUESTIONNAIRES[self.form].answer_fields()) | self.given
-
-    @property
-    def title(self) -> str:
-        return str(QUESTIONNAIRES[self.form]._meta.verbose_name)
-
-    def answer_groups(self) -> list[AnswerGroup]:
-        return list(answer_groups(self.form, self.given))
-
-    @property
-    def advice_label(self) -> str:
-        return str(Advice(self.result.advice).label) if self.result.advice else ""
-
-    def answers_in_brief(self) -> Iterator[tuple[str, str]]:
-        """Headed lines, with rated items gathered under each answer so that the pattern shows."""
-        for part, rows in self.answer_groups():
-            if part in (Part.START, Part.CLOSING):  # The doctor's page opens with those.
-                continue
-            rated: dict[str, list[str]] = {}
-            for step, question, answer in rows:
-                if step in RATED_ITEMS:
-                    rated.setdefault(answer, []).append(question)
-            if others := [row for row in rows if row[0] not in RATED_ITEMS]:
-                yield str(part.label), in_a_line(others)
-            yield from ((answer, "; ".join(questions)) for answer, questions in rated.items())
-
-    def about_the_person(self) -> str:
-        return in_a_line(self.answer_groups()[0].rows)
+    request: Any = ""
+    abnormal: list[Finding] = field(default_factory=list)
+    scores: list[Finding] = field(default_factory=list)
+    context: list[Finding] = field(default_factory=list)
+    other_answers: list[Finding] = field(default_factory=list)
+    method: Any = ""
 
 
 @dataclass
 class Section:
     entry: Entry
-    headline: Any
-    action: Any = ""
+    verdict: Verdict
     # Says so when the result rests on one half alone.
     label: Any = ""
     # What to do now, beyond the one action.
@@ -93,8 +73,26 @@ class Section:
     # Read before the number, since it changes what the number means.
     before_number: list[Any] = field(default_factory=list)
     chart: Chart | None = None
-    drivers: list[Any] = field(default_factory=list)
+    reasons: list[Any] = field(default_factory=list)
+    topics: list[Topic] = field(default_factory=list)
+    # What was found to be as it should be.
+    unremarkable: list[Any] = field(default_factory=list)
     drivers_chart: Chart | None = None
+    # Rows of a heading, the check before and this one. The first row holds their dates.
+    comparison: list[tuple[Any, ...]] = field(default_factory=list)
+    plots: list[Plot] = field(default_factory=list)
     notes: list[Any] = field(default_factory=list)
-    # For the doctor: pairs of a heading and a finding.
-    findings: list[tuple[Any, Any]] = field(default_factory=list)
+    # What became of the result since it was first given.
+    changes: list[str] = field(default_factory=list)
+    # What today's rules say of the same answers, if that is stronger.
+    stronger: "Section | None" = None
+    doctor: ForDoctor = field(default_factory=ForDoctor)
+
+
+def answers_in_lines(entry: Entry, *, without: set[str]) -> list[Finding]:
+    """A line for each part of the form, but for the fields that the page gives elsewhere."""
+    lines = []
+    for part, rows in entry.answer_groups()[1:]:
+        if said := [f"{row.question}: {row.answer}" for row in rows if row.field not in without]:
+            lines.append(Finding(part.label, " · ".join(said)))
+    return lines

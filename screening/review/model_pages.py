@@ -9,13 +9,13 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from modeling.catalogue import MAX_BYTES, Model, ModelError, bundled
+from screening import instruments
 from screening.records import model_versions
 from screening.records.models import ModelVersion
 from screening.records.permissions import Permission
 from screening.staff.access import StaffRequest, requires
-from screening.staff.screening_filters import FORMS
 
-TRAINED = {form: label for form, label in FORMS if form in ("memory", "risk")}
+TRAINED = {form: instrument.title for form, instrument in instruments.TRAINED.items()}
 FIGURES = {
     "people": _("People"),
     "cases": _("With dementia"),

@@ -5,14 +5,13 @@ from typing import Any
 from django.db.models import QuerySet
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.models import QUESTIONNAIRES
-from screening.instruments.assess import SCORERS
+from screening.instruments import SCORED
 from screening.records.models import Flag, Screening
 from screening.results.result import Advice
 from screening.staff.listing import Filters, choice, day, several
 
 NEWEST_FIRST = ["-taken_on", "-received_at"]
-FORMS = [(form, QUESTIONNAIRES[form]._meta.verbose_name) for form in SCORERS]
+FORMS = [(form, instrument.title) for form, instrument in SCORED.items()]
 COUNTED = "counted"
 
 

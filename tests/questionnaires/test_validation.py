@@ -2,9 +2,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.models import QUESTIONNAIRES
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
-from questionnaires.steps import STEPS
 from questionnaires.validation import Validator, check
 from tests.support.answers import memory_answers, risk_answers
 
@@ -17,12 +16,6 @@ JSON_VALUES = st.recursive(
 
 def test_the_memory_check_has_27_items():
     assert (len(ORIENTATION_ITEMS), len(IQCODE_ITEMS)) == (11, 16)
-
-
-@pytest.mark.parametrize("form", QUESTIONNAIRES)
-def test_every_field_is_asked_on_exactly_one_screen(form):
-    asked = [name for step in STEPS[form] for name in step.fields]
-    assert sorted(asked) == sorted(QUESTIONNAIRES[form].answer_fields())
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """Invented answers with a known score."""
 
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 
 UK_WOMAN = {"age": 82, "sex": "female", "country": "GB", "education_years": 12}
 

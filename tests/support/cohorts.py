@@ -5,7 +5,7 @@ import pandas as pd
 from scipy.special import expit
 
 from modeling.cohorts.lasi_dad import ITEMS
-from questionnaires.models.memory import IQCODE_ITEMS
+from questionnaires.memory_scores import IQCODE_ITEMS
 
 
 def memory_people(count=160, seed=0):

@@ -5,7 +5,8 @@ from urllib.parse import urlsplit
 import requests
 
 from questionnaires.forms import NONE, UNKNOWN
-from questionnaires.steps import STEPS, Part
+from questionnaires.models import QUESTIONNAIRES, VERSIONS
+from questionnaires.steps import Part
 from tests.support.answers import memory_answers
 
 # What the pages ask beyond a file's columns.
@@ -15,7 +16,10 @@ USUAL = {
     "hindrances": [],
     "informant": "child",
     "informant_years": 50,
+    "words_repeated": 1,
+    "words_recalled": 2,
     "rapid_decline": 0,
+    "history": [],
     "warning_signs": [],
     "everyday_factors": [],
 }
@@ -43,7 +47,8 @@ class Family:
 
     @property
     def step(self):
-        steps = STEPS.get(self.path.split("/")[3], [])
+        versions = VERSIONS.get(self.path.split("/")[3], {})
+        steps = [step for form in versions.values() for step in form.steps]
         return next((step for step in steps if step.slug == self.screen), None)
 
     def answer_all(self, answers, stop_at=None):
@@ -81,7 +86,7 @@ class HttpFamily(Family):
         self.post(posted(step, answers))
 
     def begin_half(self, part):
-        first = next(step for step in STEPS["memory"] if step.part == part)
+        first = QUESTIONNAIRES["memory"].steps_in(part)[0]
         self.open(f"{self.link}memory/{first.slug}/")
 
     def finish(self, name=""):

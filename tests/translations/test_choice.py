@@ -48,7 +48,7 @@ def test_a_stored_result_opens_in_either_language(family):
     family.memory_check(WORRYING)
     assert "लगभग 41 को अभी डिमेंशिया" in family.text
     pick(family, "en")
-    assert "about 41 have dementia" in family.text
+    assert "About 41 in 100 people" in family.text
 
 
 def test_the_doctors_page_can_be_english_when_the_familys_is_hindi(family):

@@ -4,7 +4,8 @@ import re
 
 import pytest
 
-from questionnaires.models.memory import IQCODE_ITEMS, WARNING_SIGNS
+from questionnaires.memory_scores import IQCODE_ITEMS
+from questionnaires.models.memory import WARNING_SIGNS
 from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.browser import assert_accessible
 from tests.support.hindi import NAME, english_in, hindi_in, pdf_pages

@@ -14,6 +14,7 @@ from questionnaires.validation import Checked, Validator, judge
 from screening.fieldwork.phones import is_active
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.clock import timing
+from screening.instruments import MAIN
 from screening.instruments.assess import assess
 from screening.records import audit, flags
 from screening.records.actions import Action
@@ -142,10 +143,10 @@ class Store:
         village = self.village(record.village)
         day = self.day(record, village.site_id)
         age = Person(birth_date=record.birth_date).age_on(day) if record.birth_date else record.age
-        fields = QUESTIONNAIRES["memory"].answer_fields()
+        fields = QUESTIONNAIRES[MAIN.slug].answer_fields()
         given = {"age": age, "education_years": record.education_years}
         errors = {name: judge(fields[name], value).error for name, value in given.items()}
-        reject_answers("memory", {name: error for name, error in errors.items() if error})
+        reject_answers(MAIN.slug, {name: error for name, error in errors.items() if error})
 
         if record.birth_date:
             person.stated_age = person.stated_age_on = None
@@ -166,7 +167,7 @@ class Store:
         record_leaving(person=person, status=record.status, day=day, actor=self.worker)
 
     def checked(self, record: wire.ScreeningRecord) -> Checked:
-        checked = self.validator(record.form).check(record.answers)
+        checked = self.validator(record.form, record.form_version).check(record.answers)
         # An emergency is stored even if some other answer is wrong.
         if not checked.answers["urgent_signs"]:
             reject_answers(record.form, checked.errors)

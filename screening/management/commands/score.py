@@ -10,7 +10,7 @@ from modeling.catalogue import Model
 from modeling.tables import Table, open_table
 from screening.batch import scoring
 from screening.batch.command import FileCommand, add_model_option
-from screening.instruments.assess import SCORERS
+from screening.instruments import SCORED
 
 LISTED_ROWS = 20
 
@@ -22,7 +22,7 @@ class Command(FileCommand):
     )
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("form", choices=list(SCORERS))
+        parser.add_argument("form", choices=list(SCORED))
         parser.add_argument("file", type=Path)
         add_model_option(parser)
 

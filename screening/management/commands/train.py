@@ -1,16 +1,11 @@
 from argparse import ArgumentParser
-from functools import partial
 from pathlib import Path
 from typing import Any
-
-from joblib import cpu_count, parallel_config
 
 from modeling.catalogue import ModelError
 from screening.batch.cohorts import read_cohort
 from screening.batch.command import FileCommand, add_cohort_arguments
-from screening.batch.evaluation import shipped_results
-
-MOST_PROCESSES = 4
+from screening.instruments import TRAINED
 
 
 class Command(FileCommand):
@@ -23,16 +18,7 @@ class Command(FileCommand):
     def handle(
         self, *args: Any, form: str, data: Path, cycles: set[str], out: Path, **_: Any
     ) -> None:
-        cohort = read_cohort(form, data, cycles)
-        if form == "memory":
-            from modeling.memory import training as memory
-
-            with parallel_config(n_jobs=min(cpu_count(), MOST_PROCESSES)):
-                trained = memory.train(cohort)
-        else:
-            from modeling.risk import training as risk
-
-            trained = risk.train(cohort, partial(shipped_results, form))
+        trained = TRAINED[form].training().train(read_cohort(form, data, cycles))
         if warning := trained.model.warning():
             self.stderr.write(warning)
         try:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from django.db.models import Avg, Case, Count, Q, When
 from django.utils.translation import gettext as _
 
+from screening.instruments import MAIN
 from screening.records.models import Referral
 from screening.reporting import indicators
 from screening.reporting.dashboard import panel
@@ -57,14 +58,14 @@ def diagnoses(selection: Selection, links: Links) -> Panel:
         When(screening__probability__lt=high, then=n) for n, (_l, high) in enumerate(bands[:-1])
     ]
     checked = selection.referrals.exclude(diagnosis="").filter(
-        screening__form="memory", screening__probability__isnull=False
+        screening__form=MAIN.slug, screening__probability__isnull=False
     )
     groups = checked.values_list(Case(*lower, default=len(lower))).annotate(
         n=Count("*"),
         given=Avg("screening__probability"),
         found=Count("diagnosis", filter=Q(diagnosis=Referral.Diagnosis.DEMENTIA)),
     )
-    listed = {"state": "all", "form": "memory", "diagnosis": Referral.Diagnosis.values}
+    listed = {"state": "all", "form": MAIN.slug, "diagnosis": Referral.Diagnosis.values}
     lines, averages = [], []
     for band, count, given, found in sorted(groups):
         low, high = bands[band]

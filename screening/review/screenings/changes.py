@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext as _
 
-from questionnaires.models import QUESTIONNAIRES
+from questionnaires.models import questionnaire_of
 from screening.records.models import Revision, Screening
 from screening.results.result import Advice
 
@@ -28,7 +28,7 @@ def shown_result(result: dict[str, Any]) -> dict[str, str]:
 def changes(form: str, old: Revision, new: Revision) -> list[Change]:
     answers = [
         Change(field.short, field.display(before), field.display(after))
-        for name, field in QUESTIONNAIRES[form].answer_fields().items()
+        for name, field in questionnaire_of(form, new.form_version).answer_fields().items()
         if (before := old.answers.get(name)) != (after := new.answers.get(name))
     ]
     was, now = shown_result(old.result), shown_result(new.result)

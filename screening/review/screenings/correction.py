@@ -7,8 +7,10 @@ from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
 from questionnaires import fields
-from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.validation import check
+from questionnaires.models import Answers, questionnaire_of
+from questionnaires.models.base import ANSWERED_ON
+from questionnaires.validation import Checked, check
+from screening.records.models import Revision
 from screening.staff.listing import LongSelect
 
 
@@ -36,11 +38,14 @@ class CorrectionForm(forms.Form):
 
     revision = forms.IntegerField(widget=forms.HiddenInput)
 
-    def __init__(self, form: str, saved: Answers, revision: int, data: Any) -> None:
-        super().__init__(data, initial={"revision": revision})
-        self.form, self.saved = form, saved
-        for name, answer in QUESTIONNAIRES[form].answer_fields().items():
-            self.fields[name] = form_field(answer, saved.get(name))
+    def __init__(self, form: str, revision: Revision, data: Any) -> None:
+        super().__init__(data, initial={"revision": revision.number})
+        self.form, self.saved, self.version = form, revision.answers, revision.form_version
+        for name, answer in questionnaire_of(form, self.version).answer_fields().items():
+            self.fields[name] = form_field(answer, self.saved.get(name))
+
+    def check(self, answers: Answers) -> Checked:
+        return check(self.form, answers, self.version)
 
     def derived(self) -> set[str]:
         """Answers that were worked out from others, and must follow a change to those."""
@@ -48,7 +53,7 @@ class CorrectionForm(forms.Form):
             name
             for name, value in self.saved.items()
             if isinstance(value, int | float)
-            and check(self.form, {**self.saved, name: None}).answers[name] == value
+            and self.check({**self.saved, name: None}).answers[name] == value
         }
 
     def clean(self) -> None:
@@ -57,14 +62,16 @@ class CorrectionForm(forms.Form):
         derived = self.derived()
         kept = {name: value for name, value in self.saved.items() if name not in derived}
         self.changes = {name: self.cleaned_data[name] for name in self.changed_data}
-        self.checked = check(self.form, kept | self.changes)
+        self.checked = self.check(kept | self.changes)
         for name, error in self.checked.errors.items():
             self.add_error(name, error)
-        if not self.errors and self.checked.answers == check(self.form, kept).answers:
+        if not self.errors and self.checked.answers == self.check(kept).answers:
             raise ValidationError(_("Nothing was changed."))
+        if ANSWERED_ON in self.saved:
+            self.checked.answers[ANSWERED_ON] = self.saved[ANSWERED_ON]
 
-    def on_top_of(self, saved: Answers, revision: int) -> "CorrectionForm":
+    def on_top_of(self, revision: Revision) -> "CorrectionForm":
         """The same changes, not yet sent, over the answers that someone else saved meanwhile."""
-        form = CorrectionForm(self.form, saved, revision, None)
+        form = CorrectionForm(self.form, revision, None)
         form.initial = {**self.changes, **form.initial}
         return form

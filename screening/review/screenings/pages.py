@@ -82,7 +82,7 @@ def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     # What she changed is judged against the revision that her page was made from.
     asked = request.POST.get("revision", "")[:4]
     seen = (asked.isdecimal() and revisions.filter(number=asked).first()) or revisions[0]
-    form = CorrectionForm(screening.form, seen.answers, seen.number, request.POST or None)
+    form = CorrectionForm(screening.form, seen, request.POST or None)
     if form.is_valid():
         screening.revision_number = seen.number
         try:
@@ -91,7 +91,7 @@ def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
                 audit.log(request.user, Action.CORRECT, screening)
         except ChangedMeanwhile:
             screening, status = find(request, screening_id), HTTPStatus.CONFLICT
-            form = form.on_top_of(screening.answers, screening.revision_number)
+            form = form.on_top_of(screening.latest())
         else:
             messages.success(request, _("Corrected and scored again."))
             return redirect(reverse("review:screening", args=[screening_id], query=request.GET))

@@ -92,6 +92,9 @@ def test_an_identified_export_scores_the_same_again(desk, tmp_path, kind):
         stored = {str(screening.pk): screening.latest().result for screening in counted}
         scored = csv_rows(printed.getvalue().encode())
         assert sorted(row["id"] for row in scored) == sorted(stored)
+        exported = csv_rows(desk.export("csv", form=form).file(f"-{form}-"))
+        for row in exported:  # A message is worded afresh, and never stored.
+            stored[row["id"]]["message"] = row["message"]
         for row in scored:
             for name in PUBLIC_FIELDS:
                 expected = stored[row["id"]][name]

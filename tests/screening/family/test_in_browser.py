@@ -3,7 +3,7 @@ import re
 import pytest
 from pypdf import PdfReader
 
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import PhoneFamily, RemoteFamily
@@ -68,17 +68,17 @@ def test_the_whole_journey_with_its_pdf_sharing_and_deletion(phone):
     family = phone()
     family.memory_check(WORRYING | {"examples": "<i>=1+1</i>"}, name="=1+1 <b>Test</b>")
     link = family.link
-    assert "about 41 have dementia" in family.text and "=1+1 <b>Test</b>" in family.text
+    assert "About 41 in 100 people" in family.text and "=1+1 <b>Test</b>" in family.text
     assert family.page.locator("svg.bar:visible").count() == 3
     for_family, for_doctor = saved_pdf_text(family)
-    assert "about 41 have dementia" in for_family
+    assert "About 41 in 100 people" in for_family
     assert "3 wrong of 11" in for_doctor and "<i>=1+1</i>" in for_doctor
 
     family.page.click("text=Show this to a relative")
     family.tap("text=Make a read-only link")
     relative = phone()
     relative.open(re.search("/c/.*", family.page.inner_text("#share .copy"))[0])
-    assert "about 41 have dementia" in relative.text and "Delete" not in relative.text
+    assert "About 41 in 100 people" in relative.text and "Delete" not in relative.text
 
     family.tap("text=Come back later")
     family.tap("text=Delete everything")
@@ -113,7 +113,7 @@ def test_two_phones(phone):
     family.open(family.link)
     family.answer_all(WORRYING)
     family.finish()
-    assert "about 41 have dementia" in family.text
+    assert "About 41 in 100 people" in family.text
 
 
 def test_thinking_ahead_through_every_form(phone):

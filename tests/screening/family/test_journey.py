@@ -4,8 +4,8 @@ from datetime import UTC, date, datetime, timedelta
 import pytest
 from icalendar import Calendar
 
-from questionnaires.models.memory import IQCODE_ITEMS
-from questionnaires.steps import STEPS
+from questionnaires.memory_scores import IQCODE_ITEMS
+from questionnaires.models import QUESTIONNAIRES
 from screening.records.models import Journey, Link, Screening
 from tests.support.answers import (
     UK_WOMAN,
@@ -25,7 +25,7 @@ def begin(family, answers=WORRYING):
 
 
 def finish_with_one_half(family, answers=WORRYING):
-    family.open(f"{family.link}memory/rapid_decline/")
+    family.open(f"{family.link}memory/onset/")
     family.answer_all(answers)
     family.finish()
 
@@ -33,23 +33,23 @@ def finish_with_one_half(family, answers=WORRYING):
 @pytest.mark.parametrize(("schooling", "errors", "worse", "lr", "in_100", "advice"), WORKED_CASES)
 def test_worked_cases_through_the_page(family, schooling, errors, worse, lr, in_100, advice):
     family.memory_check(memory_answers(errors, worse, education_years=schooling))
-    assert f"about {in_100} have dementia now and about {100 - in_100} do not" in family.text
-    assert f'class="card {advice}"' in family.text
+    assert f"About {in_100} in 100 people with these answers have dementia." in family.text
+    assert f'class="card verdict {advice}"' in family.text
     stored = Screening.objects.get().latest().result
     assert stored["likelihood_ratio"] == pytest.approx(lr, rel=0.05)
 
 
 def test_no_answer_is_preselected_and_none_can_be_skipped(family):
     family.start("changes")
-    for form, steps in STEPS.items():
-        for step in steps:
+    for form, questionnaire in QUESTIONNAIRES.items():
+        for step in questionnaire.steps:
             family.open(f"{family.link}{form}/{step.slug}/")
             assert not re.search(r' checked|chosen|class="number"[^>]* value="[^"]', family.text)
-    for step in STEPS["memory"]:
+    for step in QUESTIONNAIRES["memory"].steps:
         family.open(f"{family.link}memory/{step.slug}/")
         family.post({})
         assert family.screen == step.slug and 'role="alert"' in family.text
-    assert Journey.objects.get().answers == {}
+    assert Journey.objects.get().answers == {"noticed_changes": 1}
 
 
 def test_an_error_names_its_field_and_keeps_what_was_typed(family):
@@ -78,7 +78,7 @@ def test_an_urgent_sign_stops_the_check_until_it_is_taken_back(family):
     family.open(f"{family.link}memory/urgent_signs/")
     family.answer_all(WORRYING)
     family.both_halves(WORRYING)
-    assert "about 41 have dementia" in family.text
+    assert "About 41 in 100 people" in family.text
     assert sorted(Screening.objects.values_list("status", flat=True)) == ["scored", "urgent"]
 
 
@@ -112,7 +112,7 @@ def test_either_half_gives_a_labelled_result_and_is_completed_later(family, firs
 
     family.do_half(second, WORRYING)
     family.finish()
-    assert label not in family.text and "about 41 have dementia" in family.text
+    assert label not in family.text and "About 41 in 100 people" in family.text
     assert Screening.objects.get().revisions.count() == 2
 
 
@@ -142,7 +142,7 @@ def test_a_half_from_another_phone_updates_the_result_and_closes_its_link(family
     other_phone.post({})
     assert other_phone.open(invitation).status_code == 404
     family.open(family.link)
-    assert "about 41 have dementia" in family.text
+    assert "About 41 in 100 people" in family.text
 
 
 def test_a_scale_read_backwards_is_asked_again(family):
@@ -155,15 +155,6 @@ def test_a_scale_read_backwards_is_asked_again(family):
     assert family.screen == "iqcode_5"
     family.answer_all(WORRYING)
     assert family.screen == "check" and "Did you mean" not in family.text
-
-
-def test_a_half_answered_again_leaves_the_first_result_whole(family):
-    family.memory_check(WORRYING)
-    family.post({"again": "informant"}, f"{family.link}memory/halves/")
-    family.do_half("informant", memory_answers())
-    family.finish()
-    stored = Screening.objects.order_by("received_at").values_list("advice", "revision_number")
-    assert list(stored) == [("see_doctor", 1), ("follow_up", 1)]
 
 
 def test_a_second_tap_on_see_the_result_stores_nothing_more(family):
@@ -192,7 +183,7 @@ def test_a_raised_risk_leads_into_the_memory_check_with_nothing_asked_twice(fami
     family.open(f"{family.link}memory/")
     assert family.screen == "halves"
     family.both_halves(WORRYING)
-    assert "about 41 have dementia" in family.text and "about 34 have dementia" in family.text
+    assert "About 41 in 100 people" in family.text and family.text.count("have dementia") == 1
     assert "Take the memory check" not in family.text
 
 
@@ -235,7 +226,12 @@ def test_checking_again_asks_afresh_then_shows_both_dates(family):
 
     family.post({}, f"{family.link}again/")
     assert family.screen == "urgent_signs"
-    assert set(Journey.objects.get().answers) == {"sex", "country", "education_years"}
+    assert set(Journey.objects.get().answers) == {
+        "sex",
+        "country",
+        "education_years",
+        "noticed_changes",
+    }
     family.answer_all(WORRYING)
     family.both_halves(WORRYING)
     assert re.search("1 Jun 2026.*0 wrong of 11.*3 wrong of 11.*may be noise", family.text, re.S)

@@ -42,7 +42,7 @@ def test_a_read_only_link_can_be_withdrawn(family, other_phone):
     family.post({}, f"{family.link}share/")
     reader = f"/c/{Link.objects.get(kind='reader').token}/"
     other_phone.open(reader)
-    assert "about 41 have dementia" in other_phone.text
+    assert "About 41 in 100 people" in other_phone.text
     family.post({"withdraw": 1}, f"{family.link}share/")
     assert other_phone.open(reader).status_code == 404
 

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import check
 from screening.instruments.assess import assess
 from screening.results.result import Advice

@@ -5,8 +5,8 @@ from hypothesis import strategies as st
 from modeling.risk.predictor import DIRECTIONS
 from questionnaires.validation import check
 from screening.instruments.assess import assess
+from screening.instruments.risk.wording import shares_in_100
 from screening.results.base_rates import base_rate
-from screening.results.wording.risk import shares_in_100
 from tests.support.answers import future_answers, risk_answers
 
 CONDITIONS = ["depression", "anxiety", "insomnia", "rem_sleep_disorder", "stent"]

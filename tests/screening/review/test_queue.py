@@ -127,14 +127,14 @@ def test_a_bulk_action_skips_what_changed_and_what_is_another_sites(reviewer, ad
 
 
 def test_a_correction_is_a_new_revision_scored_again_and_shown_as_a_difference(reviewer, visit):
-    screening = visit(memory_answers(errors=1, warning_signs=[], country="FR"))
+    screening = visit(memory_answers(knows_date=0, warning_signs=[], country="FR"))
     first = screening.latest()
     sent = correction(reviewer, screening, knows_month=0, age="८३")
     ((_, changes),) = reviewer.post(page(screening) + "correct/", sent, follow=True).context[
         "history"
     ]
     assert [change.what for change in changes] == ["Age", "Month", "Advice", "Probability"]
-    assert changes[2][1:] == ("No signs", "Follow up")
+    assert changes[2][1:] == ("No clear signs", "Follow up")
     assert screening.revisions.get(number=1).answers == first.answers
     assert screening.revisions.get(number=2).author == reviewer.account
 

@@ -9,13 +9,14 @@ import pytest
 
 from modeling.catalogue import bundled
 from questionnaires.forms import StepForm
-from questionnaires.models.memory import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import check
 from screening.fieldwork.pack import one_question_each
 from screening.instruments.assess import assess
+from screening.instruments.memory import wording as memory
+from screening.instruments.risk import wording as risk
 from screening.records.flags import name_key
-from screening.results.section import Entry
-from screening.results.wording import memory, risk
+from screening.results.entry import Entry
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 CASES = 2000

@@ -3,36 +3,43 @@
 import math
 from collections.abc import Sequence
 
-from django.utils.translation import gettext as _
-
 from modeling.risk.predictor import Explanation, RiskModel
+from questionnaires.conditions import at_least
 from questionnaires.models import Answers
 from questionnaires.models.risk import RiskForm
 from screening.results.base_rates import base_rate, updated
+from screening.results.floors import Floor, advise
 from screening.results.result import DECIMALS, Advice, Result, Status
 
-FOLLOW_UP_AT = {"likelihood_ratio": 2, "probability": 0.2}
+FLOORS = (
+    Floor(Advice.FOLLOW_UP, "likelihood_ratio", at_least("likelihood_ratio", 2)),
+    Floor(Advice.FOLLOW_UP, "probability", at_least("probability", 0.2)),
+)
 
 
 def score_one(answers: Answers, explanation: Explanation, model: RiskModel) -> Result:
     typical = base_rate(answers["country"], answers["age"], answers["sex"])
     if typical is None:
-        message = _("age: this form is for people aged 60 or more, so there is no probability.")
-        return Result(Status.INSUFFICIENT, model=model.version, message=message)
+        return Result(Status.INSUFFICIENT, model=model.version)
     ratio = math.exp(explanation.log_lr)
     probability = updated(typical, explanation.log_lr)
-    raised = (
-        round(ratio, DECIMALS) >= FOLLOW_UP_AT["likelihood_ratio"]
-        or round(probability, DECIMALS) >= FOLLOW_UP_AT["probability"]
-    )
+    measures = {
+        "likelihood_ratio": round(ratio, DECIMALS),
+        "probability": round(probability, DECIMALS),
+    }
+    advice, reasons = advise(FLOORS, measures)
     return Result(
         Status.SCORED,
-        Advice.FOLLOW_UP if raised else None,
+        advice,
         probability=probability,
         base_rate=typical,
         likelihood_ratio=ratio,
         model=model.version,
-        detail={"contributions": explanation.contributions, "published": model.published_fields},
+        detail={
+            "reasons": reasons,
+            "contributions": explanation.contributions,
+            "published": model.published_fields,
+        },
     )
 
 

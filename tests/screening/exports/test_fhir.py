@@ -7,8 +7,8 @@ import pytest
 from fhir.resources.R4B.bundle import Bundle
 
 from questionnaires.validation import check
+from screening.exports import fhir
 from screening.instruments.assess import assess
-from screening.results import fhir
 from tests.support.answers import future_answers, memory_answers, risk_answers
 
 pytestmark = pytest.mark.review
@@ -35,7 +35,9 @@ def visit_of(form, row):
     checked = check(form, row)
     answers = {name: value for name, value in checked.answers.items() if value is not None}
     result = asdict(assess(form, checked))
-    return fhir.Visit(uuid4(), uuid4(), form, 1, "2026-06-01", False, answers, result, "Sita")
+    return fhir.Visit(
+        uuid4(), uuid4(), form, checked.version, "2026-06-01", False, answers, result, "Sita"
+    )
 
 
 def resources_of(visit, kind):
@@ -57,7 +59,9 @@ def test_a_bundle_is_valid_and_complete_in_itself(slug, row, is_corrected):
     Bundle.model_validate_json(text)
     assert not re.search(r': (null|""|\[\]|\{\})', text)
     addresses = {entry["fullUrl"] for entry in bundle["entry"]}
-    assert set(re.findall(r'"(?:reference|questionnaire)": "([^"|]+)', text)) <= addresses
+    assert set(re.findall(r'"reference": "([^"]+)', text)) <= addresses
+    canonical = "{url}|{version}".format(**form.questionnaire())
+    assert re.findall(r'"questionnaire": "([^"]+)', text) == [canonical]
     for resource in (entry["resource"] for entry in bundle["entry"]):
         assert resource["resourceType"] in {*STATUSES, "Patient", "RelatedPerson"}
         assert resource.get("status") in STATUSES.get(resource["resourceType"], {None})

@@ -3,8 +3,9 @@
 from django.utils.translation import gettext_lazy as _
 
 from screening.results import charts
-from screening.results.section import Entry, Section
-from screening.results.wording.numbers import WORDS, in_100, said
+from screening.results.entry import Entry
+from screening.results.numbers import WORDS, in_100, said
+from screening.results.section import Finding, ForDoctor, Section, Verdict, answers_in_lines
 
 # The score's authors give no figure above this.
 HIGHEST_SAID = 45
@@ -19,6 +20,10 @@ def capped(probability: float, *, about: bool = True) -> str:
 def describe(entry: Entry) -> Section:
     result = entry.result
     action = _("Use this to talk with a doctor about what can be prevented.")
+    doctor = ForDoctor(
+        other_answers=answers_in_lines(entry, without=set()),
+        method=_("UK Biobank Dementia Risk Score (Anatürk and others, 2023)."),
+    )
     if result.probability is not None:
         count = capped(result.probability)
         low = high = result.probability
@@ -28,7 +33,7 @@ def describe(entry: Entry) -> Section:
         count = ends["low"] if len(set(ends.values())) == 1 else _("%(low)s to %(high)s") % ends
     else:
         headline = _("The 14-year risk is only known for ages 50 to 73, so there is no number.")
-        return Section(entry, headline, action)
+        return Section(entry, Verdict(None, headline, action), doctor=doctor)
 
     low, high = (min(100 * end, HIGHEST_SAID) for end in (low, high))
     text = WORDS["in_100"] % count
@@ -36,8 +41,11 @@ def describe(entry: Entry) -> Section:
     caption = _("This is about the future. It says nothing about whether they have dementia now.")
     section = Section(
         entry,
-        _("Of 100 people like this, %s may get dementia in the next 14 years.") % count,
-        action,
+        Verdict(
+            None,
+            _("Of 100 people like this, %s may get dementia in the next 14 years.") % count,
+            action,
+        ),
         chart=charts.Chart(str(caption), [bar], axis=(0, 100)),
         notes=[
             _(
@@ -45,11 +53,9 @@ def describe(entry: Entry) -> Section:
                 "authors ask for more testing before it is used in care."
             )
         ],
-        findings=[
-            (_("Dementia within 14 years"), text),
-            (_("Method"), _("UK Biobank Dementia Risk Score (Anatürk and others, 2023).")),
-        ],
+        doctor=doctor,
     )
+    doctor.scores = [Finding(_("Dementia within 14 years"), text)]
     if result.probability is None:
         section.before_number = [_("Some answers were not known, so there is only a range.")]
     return section

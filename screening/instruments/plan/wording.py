@@ -3,7 +3,8 @@
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import Answers
-from screening.results.section import Entry, Section
+from screening.results.entry import Entry
+from screening.results.section import ForDoctor, Section, Verdict, answers_in_lines
 
 AT_MOST = 3
 LATE_LIFE = 65
@@ -49,7 +50,8 @@ def describe(entry: Entry) -> Section:
         steps.append(UNCHECKED)
     return Section(
         entry,
-        _("These are the things to do first."),
+        Verdict(None, _("These are the things to do first."), ""),
+        doctor=ForDoctor(other_answers=answers_in_lines(entry, without=set())),
         steps=steps[:AT_MOST] or [KEEP_GOING],
         notes=[
             _(

@@ -1,14 +1,15 @@
 """Screenings as FHIR R4 resources. A screening is no diagnosis, so there is never a Condition."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 from uuid import UUID, uuid5
 
 from questionnaires import fields
-from questionnaires.memory_scores import score_informant, score_orientation
-from questionnaires.models import QUESTIONNAIRES, Answers
-from questionnaires.models.memory import IQCODE_ITEMS
+from questionnaires.models import Answers, questionnaire_of
+from questionnaires.steps import Part
+from screening.instruments import INSTRUMENTS
+from screening.instruments.descriptor import Panel
 from screening.results.result import Advice, Status
 
 Resource = dict[str, Any]
@@ -18,16 +19,6 @@ NAMESPACE = UUID("0b6f5c0e-7d0a-4c55-9a43-6e1f2f8f4d21")
 LOINC = "http://loinc.org"
 UCUM = "http://unitsofmeasure.org"
 SURVEY = {"system": "http://terminology.hl7.org/CodeSystem/observation-category", "code": "survey"}
-IQCODE_PANEL, IQCODE_SCORE = "71946-8", "71493-1"
-IQCODE_GROUP = {
-    "linkId": "iqcode",
-    "text": "Compared with 10 years ago, how is this person at:",
-}
-OUTCOMES = {
-    "memory": "Has dementia now",
-    "risk": "Has dementia now",
-    "future": "Develops dementia within 14 years",
-}
 
 
 @dataclass(frozen=True)
@@ -76,10 +67,12 @@ def local(code: object, display: object) -> Resource:
 class Form:
     """One questionnaire's items, worded once in the active language for any number of visits."""
 
-    def __init__(self, slug: str) -> None:
-        self.model = QUESTIONNAIRES[slug]
+    def __init__(self, slug: str, version: int | None = None) -> None:
+        self.instrument, self.model = INSTRUMENTS[slug], questionnaire_of(slug, version)
         self.fields = self.model.answer_fields()
-        self.id = uuid5(NAMESPACE, slug)
+        # The versions share an address, but each is a resource of its own.
+        self.url = uuid5(NAMESPACE, slug)
+        self.id = self.url if self.model.version == 1 else uuid5(self.url, str(self.model.version))
         self.texts = {name: str(field.verbose_name) for name, field in self.fields.items()}
         self.codings = {
             name: {value: local(f"{name}.{value}", label) for value, label in options(field)}
@@ -101,20 +94,21 @@ class Form:
         return {
             "resourceType": "Questionnaire",
             "id": str(self.id),
-            "url": self.id.urn,
+            "url": self.url.urn,
             "version": str(self.model.version),
-            "title": str(self.model._meta.verbose_name),
+            "title": str(self.model.title()),
             "status": "active",
             "subjectType": ["Patient"],
-            "item": grouped(items, type="group", code=[{"system": LOINC, "code": IQCODE_PANEL}]),
+            "item": grouped(items, self.instrument.panels, is_definition=True),
         }
 
     def answered_items(self, answers: Answers) -> list[Resource]:
-        return grouped(
+        items = [
             {"linkId": name, "text": self.texts[name], "answer": self.answer(name, answers[name])}
             for name in self.fields
             if answers.get(name) is not None
-        )
+        ]
+        return grouped(items, self.instrument.panels)
 
     def answer(self, name: str, value: Any) -> list[Resource]:
         if codings := self.codings[name]:
@@ -124,18 +118,52 @@ class Form:
 
     def resources(self, visit: Visit) -> list[Resource]:
         subject = patient(visit)
-        informants = list(informant(visit, subject, self.codings))
+        informants = list(self.informants(visit, subject))
         response = present(
             **part(visit, "QuestionnaireResponse", subject),
-            questionnaire=f"{self.id.urn}|{visit.form_version}",
+            questionnaire=f"{self.url.urn}|{self.model.version}",
             status="amended" if visit.is_corrected else "completed",
             authored=visit.date,
             source=reference(informants[0]) if informants else None,
             item=self.answered_items(visit.answers),
         )
-        scores = list(observations(visit, subject, response)) if visit.form == "memory" else []
+        scores = list(self.observations(visit, subject, response))
         assessment = risk_assessment(visit, subject, basis=[response, *scores])
         return [subject, *informants, response, *scores, assessment]
+
+    def informants(self, visit: Visit, subject: Resource) -> Iterator[Resource]:
+        field = self.instrument.informant_field
+        asked = [name for step in self.model.steps_in(Part.INFORMANT) for name in step.fields]
+        if field and not visit.answers.keys().isdisjoint(asked):
+            who = visit.answers.get(field)
+            yield present(
+                resourceType="RelatedPerson",
+                id=str(uuid5(visit.id, "RelatedPerson")),
+                patient=reference(subject),
+                relationship=who and [{"coding": [self.codings[field][who]]}],
+            )
+
+    def observations(
+        self, visit: Visit, subject: Resource, response: Resource
+    ) -> Iterator[Resource]:
+        for score in self.instrument.record_scores(dict.fromkeys(self.fields) | visit.answers):
+            if score.value is None:
+                continue
+            loinc = {"system": LOINC, "code": score.code}
+            yield {
+                **part(visit, "Observation", subject, score.code),
+                "status": "amended" if visit.is_corrected else "final",
+                "category": [{"coding": [SURVEY]}],
+                "code": {"coding": [loinc if score.is_loinc else local(score.code, score.title)]},
+                "effectiveDateTime": visit.date,
+                "valueQuantity": {
+                    "value": round(score.value, 4),
+                    "system": UCUM,
+                    "code": "{score}",
+                },
+                "note": [{"text": score.note}],
+                "derivedFrom": [reference(response)],
+            }
 
 
 def options(field: fields.Answer) -> list[tuple[Any, Any]]:
@@ -150,13 +178,20 @@ def item_type(field: fields.Answer) -> str:
     return "decimal" if isinstance(field, fields.Number) else "string"
 
 
-def grouped(items: Iterable[Resource], **about_group: Any) -> list[Resource]:
-    """The IQCODE's items go last, under the lead-in that they need."""
-    others: list[Resource] = []
-    iqcode: list[Resource] = []
-    for item in items:
-        (iqcode if item["linkId"] in IQCODE_ITEMS else others).append(item)
-    return [*others, {**IQCODE_GROUP, **about_group, "item": iqcode}] if iqcode else others
+def grouped(
+    items: list[Resource], panels: Sequence[Panel], *, is_definition: bool = False
+) -> list[Resource]:
+    """A panel's items go last, under the lead-in that they need."""
+    others = [item for item in items if not any(item["linkId"] in each.items for each in panels)]
+    for panel in panels:
+        about = (
+            {"type": "group", "code": [{"system": LOINC, "code": panel.loinc}]}
+            if is_definition
+            else {}
+        )
+        if members := [item for item in items if item["linkId"] in panel.items]:
+            others.append({"linkId": panel.name, "text": panel.lead, **about, "item": members})
+    return others
 
 
 def part(visit: Visit, kind: str, subject: Resource, name: str = "") -> Resource:
@@ -176,46 +211,6 @@ def patient(visit: Visit) -> Resource:
     )
 
 
-def informant(visit: Visit, subject: Resource, codings: Mapping[str, Any]) -> Iterator[Resource]:
-    who = visit.answers.get("informant")
-    if who or not visit.answers.keys().isdisjoint(IQCODE_ITEMS):
-        yield present(
-            resourceType="RelatedPerson",
-            id=str(uuid5(visit.id, "RelatedPerson")),
-            patient=reference(subject),
-            relationship=who and [{"coding": [codings["informant"][who]]}],
-        )
-
-
-def observations(visit: Visit, subject: Resource, response: Resource) -> Iterator[Resource]:
-    answers = dict.fromkeys(QUESTIONNAIRES["memory"].answer_fields()) | visit.answers
-    orientation, ratings = score_orientation(answers), score_informant(answers)
-    scores = [
-        (
-            {"system": LOINC, "code": IQCODE_SCORE},
-            ratings.published,
-            f"Short IQCODE: the mean, from 1 to 5, of the {ratings.rated} items that were rated.",
-        ),
-        (
-            local("orientation_errors", "Orientation errors"),
-            orientation.errors,
-            f"{orientation.wrong} wrong of {orientation.asked} asked, scaled to 11 questions.",
-        ),
-    ]
-    for coding, value, note in scores:
-        if value is not None:
-            yield {
-                **part(visit, "Observation", subject, coding["code"]),
-                "status": "amended" if visit.is_corrected else "final",
-                "category": [{"coding": [SURVEY]}],
-                "code": {"coding": [coding]},
-                "effectiveDateTime": visit.date,
-                "valueQuantity": {"value": round(value, 4), "system": UCUM, "code": "{score}"},
-                "note": [{"text": note}],
-                "derivedFrom": [reference(response)],
-            }
-
-
 def percent(probability: float) -> float:
     if not 0 <= probability <= 1:
         raise ValueError(f"{probability} is not a probability.")
@@ -224,7 +219,7 @@ def percent(probability: float) -> float:
 
 def prediction(visit: Visit) -> list[Resource]:
     point, low, high = (visit.result[f"probability{end}"] for end in ("", "_low", "_high"))
-    outcome: Resource = {"outcome": {"text": OUTCOMES[visit.form]}}
+    outcome: Resource = {"outcome": {"text": INSTRUMENTS[visit.form].outcome}}
     if point is not None:
         spread = low is not None and f"Range: {percent(low):.1f}% to {percent(high):.1f}%."
         return [present(**outcome, probabilityDecimal=percent(point), rationale=spread or None)]

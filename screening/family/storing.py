@@ -1,0 +1,146 @@
+"""Turns a journey's answers into screenings, and keeps each in step with what it used."""
+
+from collections.abc import Collection
+from datetime import date
+from zoneinfo import ZoneInfo
+
+from django.utils import timezone
+
+from questionnaires.models import Answers
+from questionnaires.models.base import ANSWERED_ON
+from questionnaires.validation import Checked, check
+from screening.family import drafts
+from screening.family.progress import Progress
+from screening.instruments import INSTRUMENTS
+from screening.records.flags import flag_new
+from screening.records.models import Journey, Screening
+from screening.records.reports import entry_of
+from screening.records.screenings import add_screening, revise
+from screening.results.entry import Entry
+from screening.results.report import Report
+from screening.results.result import Result, Status
+
+# Without scripts a page cannot know the phone's zone, so a family's date follows its country.
+ZONES = {"IN": "Asia/Kolkata", "GB": "Europe/London", "US": "America/Chicago"}
+# A change to one of these is a correction, even to a result of months ago.
+UNCHANGING = ("sex", "education_years")
+# The one form without a score is kept on the journey, with this key for its day.
+(UNSCORED,) = (each for each in INSTRUMENTS.values() if not each.is_scored)
+MADE_ON = "made_on"
+
+
+def today(journey: Journey) -> date:
+    site, zone = journey.person.site, ZONES.get(journey.answers.get("country"))
+    return timezone.localdate(timezone=site.zone if site else ZoneInfo(zone) if zone else None)
+
+
+def checked_answers(journey: Journey, form: str) -> Checked:
+    progress = Progress(journey, form)
+    answers = progress.counted_answers()
+    if site := journey.person.site:
+        answers.setdefault("country", site.country)
+    checked = check(form, answers, progress.questionnaire.version)
+    days = journey.notes.get(drafts.DAYS, {})
+    if dated := {half: days[half] for half in progress.halves if half in days}:
+        checked.answers[ANSWERED_ON] = dated
+    return checked
+
+
+def add(journey: Journey, form: str) -> Screening:
+    screening = Screening(
+        person=journey.person,
+        site=journey.person.site,
+        form=form,
+        source=Screening.Source.FAMILY,
+        taken_on=today(journey),
+    )
+    add_screening(screening=screening, checked=checked_answers(journey, form), actor=None)
+    flag_new([screening])
+    journey.last_result_at = timezone.now()
+    return screening
+
+
+def correct(journey: Journey, screening: Screening, only: Collection[str] | None = None) -> None:
+    """Lays the family's changes over the latest answers, so that a reviewer's correction stands."""
+    mine, latest = checked_answers(journey, screening.form), screening.latest()
+    last_word = screening.revisions.filter(author=None).latest("number").answers
+    changes = {
+        name: answer
+        for name, answer in mine.answers.items()
+        if answer != last_word.get(name) and (only is None or name in only)
+    }
+    if not changes.keys() - {ANSWERED_ON}:
+        return
+    merged = latest.answers | changes
+    checked = check(screening.form, merged, latest.form_version)
+    if checked.errors:  # As when she changed the weight, and they the height.
+        checked = mine
+    elif ANSWERED_ON in merged:
+        checked.answers[ANSWERED_ON] = merged[ANSWERED_ON]
+    revise(screening=screening, checked=checked, actor=None)
+    flag_new([screening])
+    journey.last_result_at = timezone.now()
+    # Or the reviewer's answers would look like the family's own, and be changed back next time.
+    keys = drafts.keys_of(drafts.questionnaire_for(journey, screening.form))
+    journey.answers |= {
+        key: checked.answers[name]
+        for name, key in keys.items()
+        if key in journey.answers and latest.answers.get(name) != last_word.get(name)
+    }
+
+
+def store(journey: Journey, form: str, slot: str) -> None:
+    """Keeps the form's answers as the screening in `slot`: new, revised, or already so."""
+    if not INSTRUMENTS[form].is_scored:
+        made_on = (journey.plan or {}).get(MADE_ON) if slot in journey.screening_ids else None
+        journey.plan = checked_answers(journey, form).known() | {
+            MADE_ON: made_on or str(today(journey))
+        }
+        journey.screening_ids[slot], journey.last_result_at = None, timezone.now()
+    elif stored := Screening.objects.filter(pk=journey.screening_ids.get(slot), form=form).first():
+        correct(journey, stored)
+    else:
+        journey.screening_ids[slot] = str(add(journey, form).pk)
+
+
+def latest_of_each_form(journey: Journey) -> dict[str, Screening]:
+    screenings = journey.person.screenings.exclude(status=Status.URGENT).order_by("received_at")
+    return {screening.form: screening for screening in screenings}
+
+
+def pass_on_corrections(journey: Journey, *, finished: str) -> None:
+    """An answer that several forms use reaches them all. One that is now missing is unknown."""
+
+    def fields_to_follow(form: str, is_of_this_check: bool) -> Collection[str]:
+        questionnaire = drafts.questionnaire_for(journey, form)
+        if not is_of_this_check:
+            return UNCHANGING
+        known = drafts.answers_to(journey, questionnaire).keys() | questionnaire.implied_by.keys()
+        return drafts.shared_fields(questionnaire) & known
+
+    for form, screening in latest_of_each_form(journey).items():
+        if form != finished:
+            is_of_this_check = journey.screening_ids.get(form) == str(screening.pk)
+            correct(journey, screening, fields_to_follow(form, is_of_this_check))
+    if journey.plan and finished != UNSCORED.slug:
+        # The first release noted no plan among the screenings, but kept its answers.
+        is_of_this_check = (
+            Progress(journey, UNSCORED.slug).is_ready or UNSCORED.slug in journey.screening_ids
+        )
+        answers = checked_answers(journey, UNSCORED.slug).answers
+        journey.plan |= {
+            name: answers[name] for name in fields_to_follow(UNSCORED.slug, is_of_this_check)
+        }
+
+
+def report_of(journey: Journey) -> Report | None:
+    """The latest result of each form, or only the urgent one while its sign stands."""
+    name = journey.person.name
+    if urgent := Screening.objects.filter(pk=journey.screening_ids.get(Status.URGENT)).first():
+        return Report([entry_of(urgent)], name)
+    entries = [entry_of(screening) for screening in latest_of_each_form(journey).values()]
+    if journey.plan and journey.last_result_at:
+        answers: Answers = {name: each for name, each in journey.plan.items() if each is not None}
+        made_on = date.fromisoformat(answers.pop(MADE_ON, str(journey.last_result_at.date())))
+        entries.append(Entry(UNSCORED, answers, Result(Status.SCORED), made_on))
+    return Report(entries, name) if entries else None

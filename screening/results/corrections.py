@@ -1,0 +1,49 @@
+"""Telling the reader of a result that it has changed, why, and by whom."""
+
+from django.utils.formats import date_format
+from django.utils.translation import gettext as _
+
+from screening.results.entry import Entry
+from screening.results.result import is_stronger
+
+MOST_NAMED = 5
+
+
+def what_changed(before: Entry, now: Entry) -> str:
+    had = {group.part for group in before.answer_groups()}
+    if added := [str(group.part.label) for group in now.answer_groups() if group.part not in had]:
+        return _("These were added: %s.") % "; ".join(added)
+    changed = [
+        f"{field.short} ({field.display(now.answers[name])})"
+        for name, field in now.fields.items()
+        if before.answers.get(name) != now.answers[name]
+    ]
+    if len(changed) > MOST_NAMED:
+        return _("%s answers were changed.") % len(changed)
+    return _("These answers were changed: %s.") % "; ".join(changed) if changed else ""
+
+
+def describe_correction(entry: Entry) -> list[str]:
+    """Nothing if the family changed an answer themselves and the advice is no softer."""
+    if not entry.correction:
+        return []
+    before, day, author = entry.correction
+    is_softer = is_stronger(before.result.advice, entry.result.advice)
+    if not (author or is_softer):
+        return []
+    sentences = []
+    if author:
+        when = {"day": date_format(day, "j F Y"), "name": author}
+        sentences.append(_("On %(day)s, %(name)s of the staff corrected the answers.") % when)
+    if is_softer:
+        sentences.append(
+            _("The advice is softer than before, when it was “%s”.") % before.advice_label
+        )
+    elif before.result.advice and before.result.advice != entry.result.advice:
+        sentences.append(
+            _("The advice is stronger than before, when it was “%s”.") % before.advice_label
+        )
+    sentences.append(what_changed(before, entry))
+    if is_softer:
+        sentences.append(_("If the earlier answers were right, follow the earlier advice."))
+    return [sentence for sentence in sentences if sentence]
