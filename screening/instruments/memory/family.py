@@ -24,8 +24,8 @@ from screening.results.section import Section, Topic
 UNUSUAL_BEFORE_AGE = 70
 # The hindrances that make someone miss questions that they know the answer to.
 RAISE_THE_NUMBER = ["sight_or_hearing", "language"]
-# The verdicts that a doubtful half is a reason for.
-DOUBT_DECIDES = ("incomplete", "follow_up")
+# These say much the same, so only the first that holds is given.
+OF_THE_MODEL = ("informant_ratio", "likelihood_ratio", "probability")
 TOPICS = [
     (_("Memory"), [f"iqcode_{number}" for number in (1, 2, 3, 6, 7, 10, 11)] + ["knows_leader"]),
     (_("Everyday tasks"), [f"iqcode_{number}" for number in (8, 9, 12, 13, 14, 15, 16)]),
@@ -57,6 +57,16 @@ def before_number(entry: Entry) -> list[Any]:
     if any(each in RAISE_THE_NUMBER for each in answers["hindrances"] or ()):
         lines.append(WORDS["too_high"])
     return lines
+
+
+def reasons(entry: Entry, verdict: str) -> list[Any]:
+    codes, doubts = entry.result.detail["reasons"], entry.result.detail["doubts"]
+    said = [code for code in codes if code not in (*OF_THE_MODEL, "doubtful")]
+    # The ratio of one faultless half says only that the other half is missing.
+    if verdict != "incomplete":
+        said += [code for code in codes if code in OF_THE_MODEL][:1]
+    is_decided_by_doubt = verdict in ("incomplete", "follow_up")
+    return [*map(REASONS.get, said), *(DOUBTS[each][0] for each in doubts if is_decided_by_doubt)]
 
 
 def topics(entry: Entry) -> list[Topic]:
@@ -111,10 +121,6 @@ def describe(entry: Entry) -> Section:
     answers, result = entry.answers, entry.result
     asked, rated = score_orientation(answers).asked, score_informant(answers).rated
     verdict = rules.verdict(answers, result)
-    reasons = result.detail["reasons"]
-    if verdict == "incomplete":
-        # The ratio of one faultless half says only that the other half is missing.
-        reasons = [code for code in reasons if code not in rules.SAYS_NOTHING_ALONE]
     return Section(
         entry,
         VERDICTS[verdict],
@@ -128,10 +134,7 @@ def describe(entry: Entry) -> Section:
         ],
         before_number=before_number(entry),
         chart=numbers.probability_chart(entry),
-        reasons=[
-            *(REASONS[code] for code in reasons if code != "doubtful"),
-            *(DOUBTS[doubt][0] for doubt in result.detail["doubts"] if verdict in DOUBT_DECIDES),
-        ],
+        reasons=reasons(entry, verdict),
         topics=topics(entry),
         unremarkable=unremarkable(entry),
         comparison=comparison(entry),
