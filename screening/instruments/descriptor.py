@@ -11,7 +11,7 @@ from questionnaires.models import QUESTIONNAIRES, Answers, Questionnaire
 from screening.results.entry import Entry
 from screening.results.floors import Floor, advise
 from screening.results.result import Advice, Result, Status
-from screening.results.section import ForDoctor, Section, Verdict, answers_in_lines
+from screening.results.section import ForDoctor, Section, Verdict, answers_for_doctor
 
 # The verdict of a result that carries no advice.
 NO_ADVICE = "none"
@@ -128,7 +128,7 @@ class Instrument:
             entry,
             self.verdicts[self.verdict(entry.answers, entry.result)],
             reasons=[self.reasons[code] for code in codes],
-            doctor=ForDoctor(other_answers=answers_in_lines(entry, without=set())),
+            doctor=ForDoctor(other_answers=answers_for_doctor(entry, in_brief=is_beside_main)),
         )
 
     def pattern(self, answers: Answers) -> str:

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires.steps import Part
 from screening.results.charts import Chart, Plot
 from screening.results.entry import Entry
 
@@ -89,10 +90,12 @@ class Section:
     doctor: ForDoctor = field(default_factory=ForDoctor)
 
 
-def answers_in_lines(entry: Entry, *, without: set[str]) -> list[Finding]:
-    """A line for each part of the form, but for the fields that the page gives elsewhere."""
-    lines = []
-    for part, rows in entry.answer_groups()[1:]:
-        if said := [f"{row.question}: {row.answer}" for row in rows if row.field not in without]:
-            lines.append(Finding(part.label, " · ".join(said)))
-    return lines
+def answers_for_doctor(entry: Entry, *, in_brief: bool = False) -> list[Finding]:
+    """A row for each answer or, beside the main check, one for each part of the form."""
+    groups = [group for group in entry.answer_groups() if group.part != Part.START]
+    if not in_brief:
+        return [Finding(row.question, row.answer) for group in groups for row in group.rows]
+    return [
+        Finding(part.label, " · ".join(f"{row.question}: {row.answer}" for row in rows))
+        for part, rows in groups
+    ]

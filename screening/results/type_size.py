@@ -18,11 +18,14 @@ BLOCK = re.compile(r"<(p|li|h\d|tr|figcaption|div(?= class=\"bar-row))\b([^>]*)>
 class Sheet(NamedTuple):
     smallest: float
     largest: float
+    on_two_sheets: float
 
 
-# A family's page runs on to a second sheet rather than get smaller than this.
-FAMILY_SHEET = Sheet(11, 15)
-DOCTOR_SHEET = Sheet(8.5, 12)
+# A family's page runs on to a second sheet, in larger type, rather than get hard to read.
+FAMILY_SHEET = Sheet(11, 15, on_two_sheets=13.5)
+DOCTOR_SHEET = Sheet(8, 12, on_two_sheets=8)
+# The estimate errs on the long side by about this much.
+SLACK = 1.04
 # By tag or class, as print.css has them: the type's scale, its share of the width, and the space
 # around it in ems.
 SHAPES = {
@@ -57,20 +60,19 @@ def type_size(html: str, sheet: Sheet, paper: str) -> float:
         *_, shape = (
             SHAPES[name] for name in [tag, *re.findall(r"[\w-]+", attributes)] if name in SHAPES
         )
-        heading, _end, text = (
-            content.partition("</b>") if "finding" in attributes else ("", "", content)
+        blocks.append(
+            (shape, signs_in(content.partition("</b>")[2] if "finding" in attributes else content))
         )
-        blocks.append((shape, signs_in(heading), signs_in(text)))
 
     def height_at(points: float) -> float:
         total = 0.0
-        for (scale, share, space), heading, text in blocks:
+        for (scale, share, space), signs in blocks:
             signs_a_line = width / (SIGN_WIDTH * scale * points)
-            lines = max(text / (share * signs_a_line), heading / (0.26 * signs_a_line))
+            lines = signs / (share * signs_a_line)
             total += points * (math.ceil(lines) * LINE_HEIGHT * scale + space)
         return total
 
     points = sheet.largest
     while points > sheet.smallest and height_at(points) > height:
         points -= 0.5
-    return points
+    return points if height_at(points) <= height * SLACK else sheet.on_two_sheets

@@ -38,7 +38,7 @@ class Future(Instrument):
         )
 
     def describe(self, entry: Entry, *, is_beside_main: bool = False) -> Section:
-        return wording.describe(entry)
+        return wording.describe(entry, is_beside_main=is_beside_main)
 
     def invent(self, random: Random, about: Answers, decline: float) -> Answers:
         return invented_conditions(random, [name for name in scoring.EXTREMES if name not in about])

@@ -5,7 +5,7 @@ from django.utils.translation import gettext_lazy as _
 from screening.results import charts
 from screening.results.entry import Entry
 from screening.results.numbers import WORDS, in_100, said
-from screening.results.section import Finding, ForDoctor, Section, Verdict, answers_in_lines
+from screening.results.section import Finding, ForDoctor, Section, Verdict, answers_for_doctor
 
 # The score's authors give no figure above this.
 HIGHEST_SAID = 45
@@ -17,11 +17,11 @@ def capped(probability: float, *, about: bool = True) -> str:
     return said(probability, about=about)
 
 
-def describe(entry: Entry) -> Section:
+def describe(entry: Entry, *, is_beside_main: bool) -> Section:
     result = entry.result
     action = _("Use this to talk with a doctor about what can be prevented.")
     doctor = ForDoctor(
-        other_answers=answers_in_lines(entry, without=set()),
+        other_answers=answers_for_doctor(entry, in_brief=is_beside_main),
         method=_("UK Biobank Dementia Risk Score (Anatürk and others, 2023)."),
     )
     if result.probability is not None:

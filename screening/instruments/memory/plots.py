@@ -13,7 +13,7 @@ from screening.results.base_rates import updated
 from screening.results.entry import Entry
 from screening.results.numbers import HIGHEST_SAID, WORDS, said
 
-POINTS_A_CURVE = {"errors": 11, "iqcode": 16}
+POINTS_A_CURVE = {"errors": 11, "iqcode": 8}
 
 
 def point(x: float | str, probability: float) -> charts.Point:
@@ -45,10 +45,11 @@ def among_all_scores(entry: Entry) -> Iterator[charts.Plot]:
         if not is_sound:
             continue
         (low, high), count = EXTREMES[name], POINTS_A_CURVE[name]
-        scores = [low + (high - low) * step / count for step in range(count + 1)]
+        own = getattr(reading, name)
+        scores = sorted({own, *(low + (high - low) * step / count for step in range(count + 1))})
         ratios = [reading._replace(**{name: x}).log_lr(entry.model, schooling) for x in scores]  # type: ignore[arg-type]
         curve = [point(x, updated(typical, at.value)) for x, at in zip(scores, ratios, strict=True)]
-        yield charts.Plot(title, axis, curve, point(getattr(reading, name), chance))
+        yield charts.Plot(title, axis, curve, point(own, chance))
 
 
 def plots(entry: Entry) -> list[charts.Plot]:

@@ -15,7 +15,7 @@ class Plan(Instrument):
     offer = _("Make a prevention plan")
 
     def describe(self, entry: Entry, *, is_beside_main: bool = False) -> Section:
-        return wording.describe(entry)
+        return wording.describe(entry, is_beside_main=is_beside_main)
 
 
 INSTRUMENT = Plan()

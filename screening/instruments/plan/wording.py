@@ -4,7 +4,7 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import Answers
 from screening.results.entry import Entry
-from screening.results.section import ForDoctor, Section, Verdict, answers_in_lines
+from screening.results.section import ForDoctor, Section, Verdict, answers_for_doctor
 
 AT_MOST = 3
 LATE_LIFE = 65
@@ -43,7 +43,7 @@ def factors(answers: Answers) -> list[str]:
     return [name for name in ACTIONS if name in present]
 
 
-def describe(entry: Entry) -> Section:
+def describe(entry: Entry, *, is_beside_main: bool) -> Section:
     answers = entry.answers
     steps = [ACTIONS[name] for name in factors(answers)]
     if None in (answers["hypertension"], answers["diabetes"], answers["high_cholesterol"]):
@@ -51,7 +51,7 @@ def describe(entry: Entry) -> Section:
     return Section(
         entry,
         Verdict(None, _("These are the things to do first."), ""),
-        doctor=ForDoctor(other_answers=answers_in_lines(entry, without=set())),
+        doctor=ForDoctor(other_answers=answers_for_doctor(entry, in_brief=is_beside_main)),
         steps=steps[:AT_MOST] or [KEEP_GOING],
         notes=[
             _(

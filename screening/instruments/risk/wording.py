@@ -17,7 +17,7 @@ from screening.results.section import (
     ForDoctor,
     Section,
     Verdict,
-    answers_in_lines,
+    answers_for_doctor,
 )
 
 NOT_RAISED = Verdict(
@@ -142,7 +142,7 @@ def notes(entry: Entry) -> Iterator[Any]:
 
 def describe(entry: Entry, *, is_beside_main: bool) -> Section:
     result = entry.result
-    doctor = ForDoctor(other_answers=answers_in_lines(entry, without=set()))
+    doctor = ForDoctor(other_answers=answers_for_doctor(entry, in_brief=is_beside_main))
     section = Section(
         entry, BESIDE_MAIN if is_beside_main else VERDICTS[verdict(result)], doctor=doctor
     )

@@ -1,3 +1,5 @@
+import re
+
 import joblib
 import numpy as np
 import pandas as pd
@@ -47,6 +49,9 @@ def test_the_memory_model_on_the_276(run, cohorts, tmp_path):
     assert model.figures["auc"] >= 0.955
     assert model.figures["brier"] <= 0.078
     assert_same_parameters(model, bundled("memory"))
+    card = (tmp_path / "card.md").read_text()
+    found, cleared = re.search(r"`see_doctor` \| ([\d.]+) .*? \| ([\d.]+) ", card).groups()
+    assert float(found) >= 0.97 and float(cleared) >= 0.78
 
 
 def test_the_whole_shipped_risk_path_on_nhanes(run, cohorts, tmp_path):

@@ -69,7 +69,7 @@ def test_the_whole_journey_with_its_pdf_sharing_and_deletion(phone):
     family.memory_check(WORRYING | {"examples": "<i>=1+1</i>"}, name="=1+1 <b>Test</b>")
     link = family.link
     assert "About 41 in 100 people" in family.text and "=1+1 <b>Test</b>" in family.text
-    assert family.page.locator("svg.bar:visible").count() == 3
+    assert family.page.locator("svg.bar:visible").count() == 2
     for_family, for_doctor = saved_pdf_text(family)
     assert "About 41 in 100 people" in for_family
     assert "3 wrong of 11" in for_doctor and "<i>=1+1</i>" in for_doctor
@@ -158,7 +158,9 @@ def test_a_repeat_shows_both_dates_on_the_page_and_in_the_pdf(phone, server):
     family.tap("text=Check again now")
     family.answer_all(WORRYING)
     family.both_halves(WORRYING)
-    for text in (" ".join(family.text.split()), *saved_pdf_text(family)):
+    *for_family, for_doctor = saved_pdf_text(family)
+    assert re.search("3 wrong of 11.*The last check.*0 wrong of 11", for_doctor)
+    for text in (" ".join(family.text.split()), " ".join(for_family)):
         assert re.search("Beside the last check.*0 wrong of 11.*3 wrong of 11.*be noise", text)
 
 
@@ -167,13 +169,13 @@ def test_explore_loads_plotly_only_when_asked(phone, scripts, server):
     done.memory_check(WORRYING)
     family = phone()
     family.open(done.link)
-    explore = family.page.locator("text=Explore this chart")
+    explore = family.page.locator("button[data-explore]")
     assert explore.is_visible() == scripts
     if scripts:
         assert family.page.evaluate("window.Plotly === undefined")
         explore.click()
-        family.page.wait_for_selector(".plot .bars .point")
-        assert family.page.locator(".plot .bars .point").count() == 3
+        explore.wait_for(state="hidden")
+        assert family.page.locator(".plot:visible :text('This result')").count() == 2
         assert_accessible(family.page)
 
 
@@ -260,7 +262,8 @@ def test_the_check_works_by_keyboard_at_320_px_and_double_text(new_page, server)
     for _ in IQCODE_ITEMS:
         press("[value='5']")
     press("main > .quiet")
-    press("[value='0']")
+    press("[value=years]")
+    enter(none=" ")
     enter(none=" ")
     press("#finish button")
     assert "a doctor should look at" in family.text

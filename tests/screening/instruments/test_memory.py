@@ -3,10 +3,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.models.memory import HISTORY, WARNING_SIGNS
 from questionnaires.validation import check
 from screening.instruments.assess import assess
 from screening.results.result import Advice
 from tests.support.answers import WORKED_CASES, memory_answers
+from tests.support.reports import section
 
 NO_ORIENTATION = dict.fromkeys(ORIENTATION_ITEMS)
 NO_INFORMANT = dict.fromkeys(IQCODE_ITEMS)
@@ -28,8 +30,15 @@ def any_answers(draw):
         "country": draw(st.sampled_from(["GB", "US", "IN", "FR"])),
         "education_years": draw(st.none() | st.integers(0, 18)),
         "informant_years": draw(st.sampled_from([None, None, 3])),
+        "words_recalled": draw(st.sampled_from([None, 3, 3, 2, 1, 0])),
+        "onset": draw(st.sampled_from([None, None, None, "years", "months"])),
+        "history": draw(st.sampled_from([[], [], [], [], ["falls"], ["low_mood"]])),
+        "warning_signs": [],
         **{name: draw(marks) for name in ORIENTATION_ITEMS},
         **{name: draw(ratings) for name in IQCODE_ITEMS},
+        # One item at a time too, since a total can hide it.
+        **draw(st.dictionaries(st.sampled_from(ORIENTATION_ITEMS), st.just(0), max_size=1)),
+        **draw(st.dictionaries(st.sampled_from(IQCODE_ITEMS), st.sampled_from([2, 5]), max_size=3)),
     }
 
 
@@ -55,8 +64,53 @@ def test_a_worse_answer_never_lowers_the_probability_or_softens_the_advice(answe
         if answers[name] == 1:
             assert_no_softer(before, result(answers | {name: 0}))
     for name in IQCODE_ITEMS:
-        if answers[name] in (3, 4):
-            assert_no_softer(before, result(answers | {name: answers[name] + 1}))
+        if answers[name] in (1, 2, 3, 4):
+            after = result(answers | {name: answers[name] + 1})
+            if after.detail["doubts"] == before.detail["doubts"]:
+                assert_no_softer(before, after)
+    worse = [
+        {"words_recalled": max((answers["words_recalled"] or 1) - 1, 0)},
+        {"onset": "weeks"},
+        *({"history": [*answers["history"], code]} for code, _label in HISTORY),
+        *({"warning_signs": [code]} for code, _label in WARNING_SIGNS),
+    ]
+    for change in worse:
+        after = result(answers | change)
+        assert Advice.values.index(after.advice) >= Advice.values.index(before.advice)
+        assert before.probability in (None, after.probability)
+
+
+@settings(max_examples=400)
+@given(any_answers())
+def test_adding_their_half_never_softens_a_see_doctor_from_a_sound_informant(answers):
+    alone = result(answers | NO_ORIENTATION | {"words_recalled": None})
+    is_sound = alone.detail["doubts"] == ["few_asked"]
+    if is_sound and alone.advice == "see_doctor" and alone.detail["reasons"] != ["probability"]:
+        assert result(answers).advice == Advice.SEE_DOCTOR
+
+
+@settings(max_examples=300)
+@given(any_answers())
+def test_no_headline_contradicts_what_is_below_it(answers):
+    shown = section("memory", answers)
+    concern, headline, action = (str(each) for each in shown.verdict[:3])
+    found = {str(label) for topic in shown.topics for label, _items in topic.lines}
+    assert "small" not in f"{headline} {shown.verdict.say}"
+    if concern == "no_signs":
+        assert not shown.reasons and "Much worse" not in found
+        if "A bit worse" in found or answers["onset"] or answers["history"]:
+            assert "tell a doctor" in action
+    else:
+        assert shown.reasons
+    if "changes" in headline:
+        assert found or answers["history"]
+
+
+@pytest.mark.parametrize("missing", [NO_ORIENTATION, NO_INFORMANT])
+@pytest.mark.parametrize("schooling", [0, 10, 16])
+def test_one_faultless_half_is_not_enough_to_rule_out_and_is_no_change(missing, schooling):
+    shown = section("memory", memory_answers(education_years=schooling, **missing))
+    assert "not enough to rule out" in str(shown.verdict.headline)
 
 
 @given(
@@ -169,6 +223,14 @@ def test_an_urgent_sign_gives_no_score_even_when_another_answer_is_wrong():
         (0, dict.fromkeys(IQCODE_ITEMS[:3], 5), "follow_up", "much_worse"),
         (0, dict.fromkeys(IQCODE_ITEMS[:4], 5), "see_doctor", "much_worse"),
         (0, dict.fromkeys(IQCODE_ITEMS[:11], 5), "see_doctor", "much_worse"),
+        (8, {"words_recalled": 0}, "see_doctor", "no_words"),
+        (7, {"words_recalled": 0}, "follow_up", "no_words"),
+        (0, {"onset": "weeks"}, "see_doctor", "rapid_decline"),
+        (0, {"onset": "weeks", "rapid_decline": 0}, "see_doctor", "rapid_decline"),
+        (0, {"history": "falls;hallucinations"}, "see_doctor", "hallucinations"),
+        (0, {"history": "low_mood"}, "follow_up", "low_mood"),
+        (0, {"history": "needs_help"}, "follow_up", "needs_help"),
+        (0, {"history": "yes"}, "follow_up", "history"),
         (0, {"knows_place": 0}, "follow_up", "whereabouts"),
         (0, {"knows_address": 0}, "follow_up", "whereabouts"),
         (
