@@ -5,12 +5,35 @@ import pytest
 from hypothesis import settings
 
 from tests.support.browser import PHONE, chromium
-from tests.support.server import Server
+from tests.support.server import Server, Service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 # Playwright's event loop makes Django think that these plain tests are asynchronous.
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "true"
+NOT_QUICK = {"browser", "services", "slow", "server", "cohorts"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--quick", action="store_true", help="no browser, service or long fit")
+
+
+def pytest_collection_modifyitems(config, items):
+    def is_quick(item):
+        return NOT_QUICK.isdisjoint([*item.fixturenames, *(m.name for m in item.iter_markers())])
+
+    if config.getoption("--quick"):
+        config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
+        items[:] = filter(is_quick, items)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def no_service_when_quick(pytestconfig):
+    """For a test that makes its own without saying so in a marker."""
+    with pytest.MonkeyPatch.context() as patch:
+        if pytestconfig.getoption("--quick"):
+            patch.setattr(Service, "start", lambda _: pytest.skip("needs a service"))
+        yield
 
 
 @pytest.fixture(scope="session")

@@ -10,7 +10,11 @@ from playwright.sync_api import sync_playwright
 PHONE = {"viewport": {"width": 360, "height": 720}}
 LAUNCH = {
     "executable_path": os.environ.get("CHROMIUM") or shutil.which("chromium"),
-    "args": ["--disable-gpu", "--disable-quic"],
+    "args": [
+        "--disable-gpu",
+        "--disable-quic",
+        "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
+    ],
 }
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
