@@ -1,7 +1,5 @@
 """What a load balancer or monitor asks."""
 
-from contextlib import suppress
-
 from django.conf import settings
 from django.db import Error
 from django.http import HttpRequest, HttpResponse, JsonResponse
@@ -29,10 +27,7 @@ def measurements(request: HttpRequest) -> HttpResponse:
     if not settings.METRICS_TOKEN or not constant_time_compare(given, settings.METRICS_TOKEN):
         message = "Set METRICS_TOKEN, and send it as a bearer token."
         return HttpResponse(message, content_type="text/plain", status=403)
-    lines = list(metrics.request_lines())
-    with suppress(Error):  # the counts of failed requests matter most when the database is down
-        lines += metrics.job_lines()
-    return HttpResponse("\n".join([*lines, ""]), content_type="text/plain; version=0.0.4")
+    return HttpResponse(metrics.exposition(), content_type="text/plain; version=0.0.4")
 
 
 PROBES = {"/healthz": alive, "/readyz": ready, "/metrics": measurements}

@@ -38,7 +38,7 @@ def observe(get_response: View) -> View:
         started = time.perf_counter()
         response = get_response(request)
         seconds = time.perf_counter() - started
-        metrics.REQUESTS[rates.kind_of(request)].add(response.status_code, seconds)
+        metrics.count_request(rates.kind_of(request), response.status_code, seconds)
         facts = {
             "method": request.method,
             "route": request.resolver_match and f"/{request.resolver_match.route}",
@@ -76,11 +76,9 @@ def limit_rate(get_response: View) -> View:
 
 
 def limit_size(get_response: View) -> View:
-    """Refuses by the declared length, before any of the body is read."""
+    """Refuses by the length alone, before any of the body is parsed."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        if "HTTP_TRANSFER_ENCODING" in request.META:  # Django would take the body for empty
-            return refuse(request, 411, _("Send the request with a Content-Length header."))
         size = int(request.META.get("CONTENT_LENGTH") or 0)
         limit = settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         is_upload = request.content_type == "multipart/form-data"

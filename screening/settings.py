@@ -48,6 +48,7 @@ HELP_LINES_FILE = environment.existing_file("HELP_LINES_FILE")
 
 WEB_PROCESSES = whole_number("WEB_PROCESSES", 2, maximum=64)
 JOB_SILENCE_SECONDS = whole_number("JOB_SILENCE_SECONDS", 45, minimum=3)
+CLIENT_SILENCE_SECONDS = whole_number("CLIENT_SILENCE_SECONDS", 60, minimum=5)
 RATE_LIMIT_FACTOR = whole_number("RATE_LIMIT_FACTOR", 1, maximum=1_000_000)
 METRICS_TOKEN = environment.text("METRICS_TOKEN")
 DATA_UPLOAD_MAX_MEMORY_SIZE = 1024 * 1024
@@ -178,5 +179,7 @@ LOGGING = {
         # Each refused request has its line already.
         "django": {"handlers": [], "level": "ERROR"},
         "axes": {"level": "ERROR"},
+        # It warns of each request that waits for a thread.
+        "waitress.queue": {"level": "ERROR"},
     },
 }

@@ -12,7 +12,7 @@ from pathlib import PurePath
 from typing import Any
 
 # Given arguments, these libraries' messages are fixed templates.
-TEMPLATED = ("gunicorn", "celery", "kombu")
+TEMPLATED = ("waitress", "celery", "kombu")
 
 
 class JsonFormatter(logging.Formatter):

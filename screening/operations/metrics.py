@@ -1,56 +1,65 @@
-"""Counts of requests and jobs, in Prometheus's text format."""
+"""Counts of requests and jobs, for Prometheus."""
 
-from bisect import bisect_left
+import os
 from collections.abc import Iterator
-from itertools import accumulate
 
+from django.db import Error
 from django.db.models import Count, Min
 from django.utils import timezone
+from prometheus_client import CollectorRegistry, Counter, Histogram, generate_latest
+from prometheus_client.core import GaugeMetricFamily, Metric
+from prometheus_client.multiprocess import MultiProcessCollector
+from prometheus_client.registry import Collector
 
 from screening.operations.rates import PER_MINUTE
-from screening.operations.shared_memory import counters
 from screening.records.models import Job
 
-BUCKETS = (0.015, 0.05, 0.2, 0.5, 1, 5)
 STATUSES = ("2xx", "3xx", "4xx", "5xx", "429")
 
-
-class Requests:
-    """Those of one kind, since this server started."""
-
-    def __init__(self) -> None:
-        self.by_status = counters(len(STATUSES))
-        self.by_duration = counters(len(BUCKETS) + 1)
-        self.microseconds = counters(1)
-
-    def add(self, status: int, seconds: float) -> None:
-        self.by_status[-1 if status == 429 else status // 100 - 2] += 1
-        self.by_duration[bisect_left(BUCKETS, seconds)] += 1
-        self.microseconds[0] += round(seconds * 1e6)
+REQUESTS = Counter("memorycheck_requests", "Requests answered", ["kind", "status"], registry=None)
+SECONDS = Histogram(
+    "memorycheck_request_seconds",
+    "Time taken to answer",
+    ["kind"],
+    buckets=(0.015, 0.05, 0.2, 0.5, 1, 5),
+    registry=None,
+)
 
 
-REQUESTS = {kind: Requests() for kind in PER_MINUTE}
+def open_files() -> None:
+    """Call in each serving process. Every count starts at 0, and none needs disk space later."""
+    for kind in PER_MINUTE:
+        SECONDS.labels(kind)
+        for status in STATUSES:
+            REQUESTS.labels(kind, status)
 
 
-def request_lines() -> Iterator[str]:
-    yield "# TYPE memorycheck_requests_total counter"
-    for kind, requests in REQUESTS.items():
-        for status, count in zip(STATUSES, requests.by_status, strict=True):
-            yield f'memorycheck_requests_total{{kind="{kind}",status="{status}"}} {count}'
-    yield "# TYPE memorycheck_request_seconds histogram"
-    for kind, requests in REQUESTS.items():
-        counts = list(accumulate(requests.by_duration))
-        for bound, count in zip((*BUCKETS, "+Inf"), counts, strict=True):
-            yield f'memorycheck_request_seconds_bucket{{kind="{kind}",le="{bound}"}} {count}'
-        yield f'memorycheck_request_seconds_count{{kind="{kind}"}} {counts[-1]}'
-        yield f'memorycheck_request_seconds_sum{{kind="{kind}"}} {requests.microseconds[0] / 1e6}'
+def count_request(kind: str, status: int, seconds: float) -> None:
+    REQUESTS.labels(kind, "429" if status == 429 else f"{status // 100}xx").inc()
+    SECONDS.labels(kind).observe(seconds)
 
 
-def job_lines() -> Iterator[str]:
-    counts = dict(Job.objects.values_list("state").annotate(Count("pk")))
-    yield "# TYPE memorycheck_jobs gauge"
-    for state in Job.State.values:
-        yield f'memorycheck_jobs{{state="{state}"}} {counts.get(state, 0)}'
-    since = Job.objects.filter(state=Job.State.WAITING).aggregate(at=Min("seen_at"))["at"]
-    yield "# TYPE memorycheck_job_wait_seconds gauge"
-    yield f"memorycheck_job_wait_seconds {(timezone.now() - since).total_seconds() if since else 0}"
+class Jobs(Collector):
+    def collect(self) -> Iterator[Metric]:
+        try:
+            counts = dict(Job.objects.values_list("state").annotate(Count("pk")))
+            since = Job.objects.filter(state=Job.State.WAITING).aggregate(at=Min("seen_at"))["at"]
+        except Error:  # the counts of failed requests matter most when the database is down
+            return
+        jobs = GaugeMetricFamily("memorycheck_jobs", "Jobs of all servers", labels=["state"])
+        for state in Job.State.values:
+            jobs.add_metric([state], counts.get(state, 0))
+        yield jobs
+        wait = (timezone.now() - since).total_seconds() if since else 0
+        yield GaugeMetricFamily("memorycheck_job_wait_seconds", "The longest wait", wait)
+
+
+def exposition() -> bytes:
+    registry = CollectorRegistry()
+    if "PROMETHEUS_MULTIPROC_DIR" in os.environ:
+        MultiProcessCollector(registry)
+    else:
+        registry.register(REQUESTS)
+        registry.register(SECONDS)
+    registry.register(Jobs())
+    return generate_latest(registry)

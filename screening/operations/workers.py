@@ -1,9 +1,6 @@
 """The two ways in which jobs get done: by watching the database, or by Celery."""
 
 import logging
-import os
-import signal
-import sys
 import threading
 import time
 from collections.abc import Callable
@@ -30,25 +27,14 @@ def repeat(action: Callable[[], None], seconds: float) -> None:
         time.sleep(seconds)
 
 
-def watch_database(parent: int | None = None) -> None:
-    """Until a signal, or until the process `parent` is gone."""
+def watch_database() -> None:
     clock = Clock()
 
     def work_through_queue() -> None:
-        if parent and os.getppid() != parent:
-            sys.exit()
         clock.tick()
         for job_id in queue.waiting():
             work_on(job_id)
 
-    def stop(*_: object) -> None:
-        # Ctrl-C and the server's own SIGTERM both come: the second must not cut the tidying short.
-        for number in (signal.SIGINT, signal.SIGTERM):
-            signal.signal(number, lambda *_: None)  # SIG_IGN complains of one already on its way.
-        sys.exit()
-
-    for number in (signal.SIGINT, signal.SIGTERM):
-        signal.signal(number, stop)
     repeat(work_through_queue, WATCH_SECONDS)
 
 

@@ -1,18 +1,27 @@
-"""Starting, backing up and restoring, and the forms during a burst of PDFs."""
+"""Starting, memory, slow clients, a burst of PDFs, and backing up and restoring."""
 
+import json
 import threading
 import time
 from collections.abc import Iterator
 from functools import partial
 
+import psutil
 import requests
 
 from scripts.benchmarks.demo_data import DATABASES, demo_server, postgres, scratch
 from scripts.benchmarks.figure import Figure, p95, seconds
-from tests.support.journey import complete_memory_check
-from tests.support.server import Server
+from tests.support import slow_clients
+from tests.support.answers import memory_answers
+from tests.support.caddy import Caddy
+from tests.support.journey import RemoteFamily, complete_memory_check
+from tests.support.programme import fill
+from tests.support.server import Server, free_port
+from tests.support.sync_client import SYNC, SyncClient
 
 PDF_CLIENTS = 20
+STALLED = 100
+SLOW_BYTES_A_SECOND = 2000
 
 
 def starting_and_burst() -> Iterator[Figure]:
@@ -43,13 +52,67 @@ def starting_and_burst() -> Iterator[Figure]:
         yield Figure("a question page during a burst of PDFs, p95", 1000 * p95(times), "ms")
 
 
+def memory() -> Iterator[Figure]:
+    """All of the default set-up's processes, after ten memory checks, each with its PDF."""
+    with Server(scratch() / "memory") as server:
+        for _ in range(10):
+            complete_memory_check(server.url).pdf()
+        parent = psutil.Process(server.process.pid)
+        used = sum(each.memory_full_info().pss for each in [parent, *parent.children()])
+        yield Figure("memory of the whole server (PSS)", used / 2**20, "MB", 240)
+
+
+def stalled_uploads() -> Iterator[Figure]:
+    """While 100 uploads are stalled: the slowest of three pages, each viewed 100 times. Then a
+    sync of twelve visits, sent at 2 kB a second."""
+    direct = Server(scratch() / "direct")
+    password = fill(direct, 20)
+    with direct:
+        phone = SyncClient.over_http(direct.url, "demo-worker-1", password)
+        yield from beside_stalled("directly", RemoteFamily(direct.url), phone, direct.url)
+    url = f"https://localhost:{free_port()}"
+    with (
+        Server(direct.data_dir, PUBLIC_URL=url) as server,
+        Caddy(direct.data_dir, url, f"127.0.0.1:{server.port}") as caddy,
+    ):
+        yield from beside_stalled("behind Caddy", caddy.family(), phone, url, caddy.certificate)
+
+
+def beside_stalled(
+    how: str, family: RemoteFamily, phone: SyncClient, url: str, certificate: str | None = None
+) -> Iterator[Figure]:
+    family.memory_check(memory_answers())
+    pages = ["/", f"{family.link}memory/check/", f"{family.link}result/"]
+    with slow_clients.stalled_uploads(url, STALLED, certificate):
+        slowest = max(p95([seconds(partial(family.open, at)) for _ in range(100)]) for at in pages)
+        yield Figure(f"a page, {STALLED} uploads stalled, {how}, p95", 1000 * slowest, "ms", 200)
+
+        records = twelve_visits(phone)
+        batch = {"format": 1, "sent_at": phone.now().isoformat(), "records": records}
+        request = slow_clients.post(url, SYNC, json.dumps(batch), phone.token)
+        started = time.perf_counter()
+        _, reply = slow_clients.send_slowly(url, request, SLOW_BYTES_A_SECOND, certificate)
+        if [each["rejected_because"] for each in reply["receipts"]] != [""] * len(records):
+            raise RuntimeError(f"The slow sync was not stored: {reply['receipts']}")
+        what = f"a sync of {len(request) // 1000} kB at 2 kB a second beside them, {how}"
+        yield Figure(what, time.perf_counter() - started, "s")
+
+
+def twelve_visits(phone: SyncClient) -> list[dict[str, object]]:
+    phone.waiting.clear()
+    for _ in range(12):
+        phone.visit()
+    return list(phone.waiting)
+
+
 def backup_and_restore(screenings: int, database: str) -> Iterator[Figure]:
     """Each whole command, start-up included: a backup while serving, then a restore of it into an
     empty database of the same kind."""
     size = f"{screenings:,} screenings, {database}"
     with demo_server(screenings, database) as server:
-        yield Figure(f"backup, {size}", seconds(partial(server.manage, "backup")), "s")
-        [backup] = (server.data_dir / "backups").iterdir()
+        started = time.perf_counter()
+        backup = server.manage("backup").strip()
+        yield Figure(f"backup, {size}", time.perf_counter() - started, "s")
         place = {"DATABASE_URL": postgres().new_database()} if database == "PostgreSQL" else {}
         empty = Server(server.data_dir / "restored", **place)
         yield Figure(f"restore, {size}", seconds(partial(empty.manage, "restore", backup)), "s")
@@ -57,6 +120,8 @@ def backup_and_restore(screenings: int, database: str) -> Iterator[Figure]:
 
 def measure() -> Iterator[Figure]:
     yield from starting_and_burst()
+    yield from memory()
+    yield from stalled_uploads()
     for screenings in (20_000, 200_000):
         for database in DATABASES:
             yield from backup_and_restore(screenings, database)

@@ -82,6 +82,8 @@ class Server(Service):
             "DJANGO_SETTINGS_MODULE": "screening.settings",
             "DATA_DIR": str(self.data_dir),
             "RATE_LIMIT_FACTOR": "1000",
+            # Under the tests' own folder, since a server that is killed leaves its files.
+            "TMPDIR": str(self.data_dir.parent),
             **environment,
         }
         self.command = [sys.executable, ROOT / "manage.py", "serve", "--port", self.port]

@@ -8,10 +8,10 @@ from typing import Any
 
 from django.conf import settings
 from django.core.management.base import BaseCommand, CommandError, CommandParser
+from django.db import connections
 
 from screening import assets, environment
-from screening.operations import database
-from screening.operations.server import Site
+from screening.operations import database, server
 from screening.records.models import Account
 from screening.results.help_lines import numbers_by_country
 
@@ -22,29 +22,48 @@ COMMAND = "memorycheck" if assets.IS_INSTALLED else f"{sys.executable} manage.py
 
 class Command(BaseCommand):
     help = "Migrates the database and serves MemoryCheck."
+    requires_system_checks = []  # prepare() runs them
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("--port", type=int, default=8000)
         parser.add_argument("--host", default=LOOPBACK[0], help="the address to listen on")
+        parser.add_argument(
+            "--debug", action="store_true", help="for developers: reload, and show tracebacks"
+        )
 
-    def handle(self, *args: Any, host: str, port: int, **options: Any) -> None:
+    def handle(self, *args: Any, host: str, port: int, debug: bool, **options: Any) -> None:
+        if debug and (settings.PUBLIC_URL or host not in LOOPBACK):
+            raise CommandError(
+                "--debug shows answers and settings to whoever meets an error, "
+                "so it cannot be used with PUBLIC_URL, or with a --host other than loopback."
+            )
+        # Only a trial: until we can answer, a proxy should be refused and turn to another server.
+        bind(host, port).close()
         name = f"[{host}]" if ":" in host else host
-        check_free(host, port)
-        numbers_by_country()  # a wrong HELP_LINES_FILE stops us now, not on a family's result
-        database.migrate()
         if not settings.PUBLIC_URL:
             settings.ALLOWED_HOSTS.append("*" if host in EVERYWHERE else name)
         address = f"http://{LOOPBACK[0] if host in EVERYWHERE else name}:{port}"
-        text = "\n".join(greeting(address, host))
-        Site(bind=f"{name}:{port}", when_ready=lambda _: print(text, flush=True)).run()
+
+        def listen() -> socket.socket:
+            listener = bind(host, port)
+            print(*greeting(address, host), sep="\n", flush=True)
+            connections.close_all()  # none may be carried over a fork
+            return listener
+
+        (server.run_for_developer if debug else server.run)(self.prepare, listen)
+
+    def prepare(self) -> None:
+        self.check()
+        numbers_by_country()  # a wrong HELP_LINES_FILE stops us now, not on a family's result
+        database.migrate()
 
 
-def check_free(host: str, port: int) -> None:
+def bind(host: str, port: int) -> socket.socket:
     if not 0 < port < 65536:
         raise CommandError(f"--port must be from 1 to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        socket.create_server((host, port), family=family).close()
+        return socket.create_server((host, port), family=family, dualstack_ipv6=host == "::")
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise CommandError(

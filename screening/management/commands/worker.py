@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management.base import BaseCommand
 
-from screening.operations import database, workers
+from screening.operations import database, supervisor, workers
 
 
 class Command(BaseCommand):
@@ -17,4 +17,5 @@ class Command(BaseCommand):
         if settings.REDIS_URL:
             workers.run_celery()
         else:
+            supervisor.exit_on_signal()
             workers.watch_database()

@@ -1,51 +1,14 @@
 """The shipped Caddyfile in front of the real server, with Caddy's own certificates."""
 
-import os
-from contextlib import suppress
-
 import pytest
 import requests
-from requests.adapters import HTTPAdapter
 
 from tests.support.answers import memory_answers
-from tests.support.journey import RemoteFamily
-from tests.support.server import ROOT, Server, Service, free_port
+from tests.support.caddy import PHONE_ADDRESS, Caddy
+from tests.support.server import Server, free_port
+from tests.support.slow_clients import stalled_uploads
 
 pytestmark = pytest.mark.services
-
-ON_LOOPBACK_ONLY = """{
-    admin off
-    local_certs
-    skip_install_trust
-    auto_https disable_redirects
-    default_bind 127.0.0.1
-"""
-PHONE_ADDRESS = "127.0.0.9"
-
-
-class Caddy(Service):
-    def __init__(self, folder, url, upstream):
-        self.url, self.log = url, folder / "caddy.log"
-        self.certificate = str(folder / "caddy/pki/authorities/local/root.crt")
-        shipped = (ROOT / "deploy/Caddyfile").read_text().replace("10s", "1s")
-        (folder / "Caddyfile").write_text(shipped.replace("{\n", ON_LOOPBACK_ONLY, 1))
-        self.command = ["caddy", "run", "--config", folder / "Caddyfile"]
-        homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
-        own = {"PUBLIC_URL": url, "UPSTREAMS": upstream, "PATH": os.environ["PATH"]}
-        self.options = {"env": homes | own}
-
-    def family(self):
-        family = RemoteFamily(self.url)
-        family.session.trust_env, family.session.verify = False, self.certificate
-        adapter = HTTPAdapter()
-        adapter.init_poolmanager(1, 1, source_address=(PHONE_ADDRESS, 0))
-        family.session.mount("https://", adapter)
-        return family
-
-    def answers(self):
-        with suppress(OSError):
-            return self.family().session.get(f"{self.url}/readyz").ok
-        return False
 
 
 @pytest.fixture(scope="module")
@@ -97,3 +60,9 @@ def test_the_proxy_logs_no_private_link_when_the_server_is_down(site):
         server.start()
     assert "502" in caddy.log.read_text()
     assert "a-private-token" not in caddy.log.read_text()
+
+
+def test_stalled_uploads_hold_up_nobody(site):
+    _, caddy = site
+    with stalled_uploads(caddy.url, 100, caddy.certificate):
+        assert caddy.family().session.get(caddy.url, timeout=30).ok

@@ -120,11 +120,6 @@ def test_only_staff_may_send_a_large_upload(client, settings):
     assert client.post("/", {"file": upload}).status_code == 413
 
 
-def test_a_body_of_unstated_length_is_not_taken_for_empty(client):
-    response = client.post("/api/v1/score/memory", {}, JSON, HTTP_TRANSFER_ENCODING="chunked")
-    assert response.status_code == 411
-
-
 @pytest.mark.parametrize(
     ("peer", "forwarded", "client_address"),
     [

@@ -33,7 +33,7 @@ def test_a_crash_is_logged_without_its_link_or_its_values(log):
     assert family.link.split("/")[2] not in log.text
 
 
-@pytest.mark.parametrize("name", ["gunicorn.error", "celery.worker", "axes", "weasyprint"])
+@pytest.mark.parametrize("name", ["waitress", "celery.worker", "axes", "weasyprint"])
 def test_a_library_cannot_log_a_value(log, name):
     logging.getLogger(name).error("Error handling request %s", "/c/Ramkali/")
     logging.getLogger(name).error("Invalid request /c/Ramkali/")
@@ -45,7 +45,7 @@ def test_metrics_need_their_token_and_count_requests(client, settings):
     def pages():
         text = client.get("/metrics", headers={"Authorization": "Bearer a-token"}).text
         samples = dict(line.split() for line in text.splitlines() if not line.startswith("#"))
-        return int(samples['memorycheck_requests_total{kind="page",status="2xx"}'])
+        return float(samples.get('memorycheck_requests_total{kind="page",status="2xx"}', 0))
 
     assert client.get("/metrics").status_code == 403
     settings.METRICS_TOKEN = "a-token"

@@ -1,15 +1,20 @@
 import json
 import os
+import re
+import selectors
 import signal
 import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 import psutil
 import pytest
 import requests
 
 from screening.operations import rates
+from tests.support import slow_clients
+from tests.support.answers import memory_answers
 from tests.support.journey import complete_memory_check
 from tests.support.programme import query
 from tests.support.server import Server, wait_until
@@ -20,7 +25,8 @@ pytestmark = pytest.mark.services
 
 @pytest.fixture(scope="module")
 def site(tmp_path_factory):
-    with Server(tmp_path_factory.mktemp("site")) as server:
+    options = {"CLIENT_SILENCE_SECONDS": "5", "METRICS_TOKEN": "a-token"}
+    with Server(tmp_path_factory.mktemp("site"), **options) as server:
         yield server
 
 
@@ -51,6 +57,52 @@ def test_a_journey_leaves_private_files_and_no_link_in_the_log(site):
     files = set(site.data_dir.iterdir()) - {site.log}
     assert len(files) >= 2
     assert {path.stat().st_mode & 0o077 for path in files} == {0}
+
+
+def test_stalled_uploads_hold_up_nobody_and_are_dropped(site):
+    with slow_clients.stalled_uploads(site.url, 100) as connections:
+        assert requests.get(site.url).ok
+        with selectors.DefaultSelector() as hung_up:
+            for connection in connections:
+                hung_up.register(connection, selectors.EVENT_READ)
+            assert not hung_up.select(0)
+        assert {connection.recv(1) for connection in connections} == {b""}
+
+
+def test_an_upload_that_outlasts_the_silence_allowed_completes(site):
+    row = json.dumps(memory_answers()).rjust(14_000)
+    request = slow_clients.post(site.url, "/api/v1/score/memory", row)
+    status, result = slow_clients.send_slowly(site.url, request, bytes_a_second=2000)
+    assert (status, result["status"]) == (200, "scored")
+
+
+def test_a_body_may_come_in_chunks(site):
+    chunks = (letter.encode() for letter in json.dumps(memory_answers()))
+    headers = {"Content-Type": "application/json"}
+    reply = requests.post(f"{site.url}/api/v1/score/memory", chunks, headers=headers)
+    assert reply.json()["status"] == "scored"
+
+
+def test_the_answer_to_head_has_no_body(site):
+    with slow_clients.connect(site.url) as connection, connection.makefile("rb") as reply:
+        connection.sendall(b"HEAD / HTTP/1.1\r\nHost: localhost\r\nConnection: close\r\n\r\n")
+        headers, _, body = reply.read().partition(b"\r\n\r\n")
+    assert headers.startswith(b"HTTP/1.1 200")
+    assert body == b""
+
+
+def test_metrics_add_up_every_process_even_one_that_died(site):
+    def refusals():
+        text = requests.get(f"{site.url}/metrics", headers={"Authorization": "Bearer a-token"}).text
+        return float(re.search(r'requests_total{kind="api",status="4xx"} (.*)', text)[1])
+
+    before = refusals()
+    for _ in range(20):
+        requests.post(f"{site.url}/api/v1/score/unknown")
+    for process in children(site)[:2]:
+        process.kill()
+    wait_until(lambda: site.log.read_text().count("is replaced") >= 2, "new processes")
+    assert refusals() == before + 20
 
 
 def test_a_killed_job_process_is_replaced(site):
@@ -106,6 +158,41 @@ def test_it_stops_cleanly(tmp_path, kill, number):
         assert not any(process.is_running() for process in processes)
     assert "Traceback" not in server.log.read_text()
     assert '"error"' not in server.log.read_text()
+
+
+def test_no_process_outlives_a_killed_server(tmp_path):
+    with Server(tmp_path) as server:
+        processes = children(server)
+        server.process.kill()
+
+        def has_ended(process):
+            with suppress(psutil.NoSuchProcess):
+                return process.status() == psutil.STATUS_ZOMBIE
+            return True
+
+        wait_until(lambda: all(map(has_ended, processes)), "its processes to end")
+
+
+def test_debug_shows_tracebacks_and_reloads(tmp_path):
+    module = tmp_path / "edited.py"
+    page = "from screening.settings import *\nROOT_URLCONF = 'edited_urls'\n"
+    module.write_text(page)
+    urls = tmp_path / "edited_urls.py"
+    source = """
+from django.contrib.auth.decorators import login_not_required
+from django.urls import path
+urlpatterns = [path("", login_not_required(lambda request: {}))]"""
+    urls.write_text(source.format("1 / 0"))
+    server = Server(tmp_path / "data", DJANGO_SETTINGS_MODULE="edited", PYTHONPATH=str(tmp_path))
+    server.command.append("--debug")
+
+    def shows(error):
+        with suppress(requests.ConnectionError):
+            return error in requests.get(server.url).text
+
+    with server:
+        assert shows("ZeroDivisionError")
+        wait_until(lambda: urls.write_text(source.format("[][0]")) and shows("IndexError"), "it")
 
 
 def pdfs_let_through(*servers):

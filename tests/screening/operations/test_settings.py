@@ -6,6 +6,8 @@ import pytest
 
 from tests.support.server import ROOT
 
+pytestmark = pytest.mark.slow
+
 PUBLIC = {"PUBLIC_URL": "https://memory.example.org"}
 POSTGRES = "postgres://user:hunter2@127.0.0.1/records"
 
@@ -53,3 +55,10 @@ def test_a_public_site_passes_the_deployment_checks(tmp_path, monkeypatch):
     monkeypatch.delenv("DJANGO_ALLOW_ASYNC_UNSAFE")
     done = manage(tmp_path, "check", "--deploy", "--fail-level", "WARNING", **PUBLIC)
     assert "no issues (0 silenced)" in done.stdout, done.stderr
+
+
+@pytest.mark.parametrize(("arguments", "others"), [([], PUBLIC), (["--host", "127.0.0.2"], {})])
+def test_debug_is_refused_with_a_public_url_or_another_host(tmp_path, arguments, others):
+    done = manage(tmp_path, "serve", "--debug", *arguments, **others)
+    assert done.returncode == 1
+    assert "--debug" in done.stderr
