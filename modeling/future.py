@@ -1,4 +1,4 @@
-"""The UK Biobank Dementia Risk Score (Anatürk et al. 2023): a published Cox model."""
+"""The UK Biobank Dementia Risk Score (Anatürk et al. 2023): a competing-risks model."""
 
 import math
 from collections.abc import Mapping

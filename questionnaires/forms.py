@@ -72,6 +72,7 @@ class StepForm(forms.Form):
     ) -> None:
         super().__init__(data)
         self.questionnaire, self.step = questionnaire, step
+        self.age = {"age": (saved or {}).get("age")}
         # Empty where the turn is not yet known, for a phone to fill in.
         turn = step.shows and (saved or {}).get(step.shows.field)
         self.shown = step.shows.texts[turn - 1] if step.shows and turn else ""
@@ -91,9 +92,11 @@ class StepForm(forms.Form):
     def clean(self) -> Answers:
         if self.offers_unknown and UNKNOWN in self.data:
             return dict.fromkeys(self.step.fields)
-        typed = dict(self.cleaned_data)
         form = self.questionnaire
-        answers, errors, queries, _version = check(form.slug, typed, form.version)
+        typed = form.spread(dict(self.cleaned_data))
+        # The age may have been given on another screen, and some answers must fit it.
+        answers, errors, queries, _version = check(form.slug, self.age | dict(typed), form.version)
+        queries = {name: query for name, query in queries.items() if name in self.fields}
         for name in self.step.required:
             if name in typed and answers[name] is None:
                 errors.setdefault(name, _("Answer this question. A good guess is fine."))

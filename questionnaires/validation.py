@@ -1,7 +1,7 @@
 """The one check of raw answers, for pages, the API, sync and files alike."""
 
-from collections.abc import Callable, Mapping
-from functools import lru_cache, partial
+import re
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -9,6 +9,9 @@ from django.utils.translation import gettext as _
 
 from questionnaires.fields import Answer
 from questionnaires.models import Answers, questionnaire_of
+
+# Such as #DIV/0! and #N/A.
+SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
 
 
 class Verdict(NamedTuple):
@@ -31,19 +34,45 @@ class Checked(NamedTuple):
 
 
 def judge(field: Answer, raw: Any) -> Verdict:
+    if isinstance(raw, str) and SPREADSHEET_ERROR.fullmatch(raw):
+        cause = _("This formula has no result. Open the workbook, mend it if need be, and save it.")
+        return Verdict(None, error=cause)
     try:
         value = field.to_python(raw)
     except ValidationError as error:
         return Verdict(None, error=error.messages[0])
     if value is None and not field.blank:
         return Verdict(None, error=str(field.error_messages.get("blank", _("Give an answer."))))
-    return Verdict(value, query=field.query(value))
+    return Verdict(value, query=field.query_spelling(raw) or field.query(value))
+
+
+class Memo(dict[Any, Any]):
+    """A field's value for each text that needs no remark. The remarks on others go in a list."""
+
+    def __init__(
+        self, name: str, field: Answer, most: int, remarks: list[tuple[str, Verdict]]
+    ) -> None:
+        self.name, self.field, self.most, self.remarks = name, field, most, remarks
+        self.remarked: dict[Any, Verdict] = {}
+
+    def __missing__(self, raw: Any) -> Any:
+        verdict = self.remarked.get(raw) or judge(self.field, raw)
+        # True is equal to 1 as a key, but is another answer.
+        is_kept = (raw is None or type(raw) is str) and len(self) + len(self.remarked) < self.most
+        if verdict.error or verdict.query:
+            self.remarks.append((self.name, verdict))
+            if is_kept:
+                self.remarked[raw] = verdict
+        elif is_kept:
+            self[raw] = verdict.value
+        return verdict.value
 
 
 class Validator:
     """
     Checks rows of one form. It remembers its verdict on each text, which makes files many times
-    faster, so keep one for a whole file. Its messages are in the language that was then active.
+    faster, so keep one for a whole file, in one thread. Its messages are in the language that was
+    then active.
     """
 
     def __init__(
@@ -51,30 +80,37 @@ class Validator:
     ) -> None:
         self.questionnaire = questionnaire_of(form, version)
         self.fields = self.questionnaire.answer_fields()
-        self.judges: dict[str, Callable[[Any], Verdict]] = {
-            name: partial(judge, field) for name, field in self.fields.items()
-        }
-        if remembered_values:
-            remember = lru_cache(remembered_values, typed=True)
-            self.judges = {name: remember(verdict) for name, verdict in self.judges.items()}
+        self.remarks: list[tuple[str, Verdict]] = []
+        self.memos = [
+            Memo(name, field, remembered_values, self.remarks)
+            for name, field in self.fields.items()
+        ]
 
     def check(self, row: Mapping[str, Any]) -> Checked:
-        answers, errors, queries, _version = checked = Checked(
-            {}, {}, {}, self.questionnaire.version
-        )
-        for name, remembered in self.judges.items():
-            try:
-                answers[name], error, query = remembered(row.get(name))
-            except TypeError:  # A list cannot be remembered.
-                answers[name], error, query = judge(self.fields[name], row[name])
+        given, remarks = self.questionnaire.spread(row).get, self.remarks
+        try:
+            answers = dict(
+                zip(
+                    self.fields,
+                    map(dict.__getitem__, self.memos, map(given, self.fields)),
+                    strict=True,
+                )
+            )
+        except TypeError:  # A list cannot be remembered.
+            remarks[:] = [(name, judge(field, given(name))) for name, field in self.fields.items()]
+            answers = {name: verdict.value for name, verdict in remarks}
+        checked = Checked(answers, {}, {}, self.questionnaire.version)
+        for name, (_value, error, query) in remarks:
             if error:
-                errors[name] = error
+                checked.errors[name] = error
             elif query:
-                queries[name] = query
+                checked.queries[name] = query
+        remarks.clear()
         self.reconcile(checked)
         return checked
 
     def reconcile(self, checked: Checked) -> None:
+        checked.queries.update(self.questionnaire.queries(checked.answers))
         try:
             derived = self.questionnaire.reconcile(checked.answers)
         except ValidationError as error:

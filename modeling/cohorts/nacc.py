@@ -24,7 +24,7 @@ MEASURES = {
 REQUIRED = ["naccid", "naccage", "sex", "naccudsd", "naccalzd"]
 ARMS = ["naccbpsysl", "naccbpsysr"]
 VISIT_ORDER = ["naccvnum", "visityr", "visitmo", "naccage"]
-COLUMNS = [*REQUIRED, *ARMS, *VISIT_ORDER, "naccadmd"]
+COLUMNS = [*REQUIRED, *ARMS, *VISIT_ORDER, "naccadmd", "naccsex"]
 NORMAL, DEMENTIA = 1, 4
 NOTES = [
     "The outcome is dementia attributed to Alzheimer's disease, against normal cognition. People "
@@ -39,6 +39,8 @@ def read(path: Path, more: Mapping[str, tuple[str, int, int]] = {}) -> Cohort:
     measures = {**MEASURES, **more}
     columns = list(dict.fromkeys([*COLUMNS, *(column for column, _, _ in measures.values())]))
     frame = read_frame(path, columns)
+    if "naccsex" in frame:  # It takes the place of SEX from version 4 on.
+        frame["sex"] = frame["naccsex"]
     require_columns([name.upper() for name in REQUIRED if name not in frame], "A NACC export")
     visits = frame.drop(columns="naccid").apply(numbers).reindex(columns=columns)
     visits = visits.assign(naccid=frame["naccid"]).sort_values(VISIT_ORDER, kind="stable")
@@ -60,4 +62,8 @@ def read(path: Path, more: Mapping[str, tuple[str, int, int]] = {}) -> Cohort:
         dementia=visits[OUTCOME].astype(float),
         country="US",
     )
-    return Cohort(f"NACC Uniform Data Set, ages {YOUNGEST} and over", people, NOTES)
+    absent = [
+        f"{name} ({MEASURES[name][0].upper()})" for name in MEASURES if people[name].isna().all()
+    ]
+    notes = [f"The export has no value for: {', '.join(absent)}."] if absent else []
+    return Cohort(f"NACC Uniform Data Set, ages {YOUNGEST} and over", people, NOTES + notes)

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from modeling.study_tables.ukb_export import Export
@@ -36,6 +37,8 @@ MEASURES = {
 }
 TOWNSEND = 22189
 PARENTS_ILLNESSES, PARENT_DEMENTIA = (20107, 20110), 10
+# "Do not know" and "prefer not to answer", of the group of illnesses that has dementia.
+PARENT_UNKNOWN = (-11, -13)
 # Each kind's fields of first report, and its ICD-10 categories.
 KINDS = {
     "alzheimers": ((42020, 130836, 131036), ("F00", "G30")),
@@ -91,7 +94,21 @@ def all_dementia(path: Path) -> pd.DataFrame:
     )
     people.index = export.ids.rename("id")
     # Answers given with dementia are its effects, not its predictors.
-    return people[~(people["onset"] <= people["age"])].dropna(axis="columns", how="all")
+    # A diagnosis that has a code in place of its date may have come before them too.
+    is_left_out = (people["onset"] <= people["age"]) | _has_undated_dementia(export, codes)
+    return people[~is_left_out].dropna(axis="columns", how="all")
+
+
+def _has_undated_dementia(export: Export, codes: pd.Series) -> np.ndarray:
+    in_hospital = export.dates(ICD10_DATES)
+    dementia = codes.isin([code for _, icd in KINDS.values() for code in icd])
+    dates = pd.concat(
+        [
+            in_hospital[in_hospital.index.isin(codes.index[dementia])],
+            *(export.dates(field) for fields, _ in KINDS.values() for field in fields),
+        ]
+    )
+    return export.frame.index.isin(dates.index[dates.isna()].get_level_values("row"))
 
 
 def alzheimers(path: Path) -> pd.DataFrame:
@@ -106,13 +123,15 @@ def _baseline(export: Export) -> pd.DataFrame:
     # Among the positive codes 1 is the highest, and -7, none of them, stands alone.
     highest = qualifications[qualifications.isin(EDUCATION)].groupby("row").min()
     parents = pd.concat(export.codes(field) for field in PARENTS_ILLNESSES)
+    had_dementia = (parents == PARENT_DEMENTIA).groupby("row").max()
+    is_known = had_dementia | ~parents.isin(PARENT_UNKNOWN).groupby("row").max()
     columns = {
         "age": export.mean(AGE).fillna(export.mean(AGE_AT_VISIT)),
         "sex": export.mean(SEX).map({0: "female", 1: "male"}),
         "education": highest.map(EDUCATION),
         **{name: export.mean(field) for name, field in MEASURES.items()},
         "townsend": export.mean(TOWNSEND, signed=True),
-        "parent_dementia": (parents == PARENT_DEMENTIA).groupby("row").max().astype(float),
+        "parent_dementia": had_dementia.astype(float).where(is_known),
     }
     people = pd.DataFrame(columns, export.frame.index)
     # 99 is completely deaf.

@@ -3,10 +3,12 @@
 from modeling.tables.cells import column_name, number, safe_cell
 from modeling.tables.frames import numbers, read_frame
 from modeling.tables.limits import Limits, TableError
-from modeling.tables.table import Table, open_table
+from modeling.tables.table import RowNumber, SheetRow, Table, open_table
 
 __all__ = [
     "Limits",
+    "RowNumber",
+    "SheetRow",
     "Table",
     "TableError",
     "column_name",

@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from itertools import islice
@@ -10,20 +10,20 @@ from typing import BinaryIO, TextIO
 
 from charset_normalizer import from_bytes
 
-from modeling.tables.header import SEARCHED_ROWS, Header, find_header
-from modeling.tables.limits import Limits, TableError
+from modeling.tables.header import SEARCHED_ROWS, Naming, Sheet, find_header
+from modeling.tables.limits import Limits, TableError, gettext_noop
 
 SEPARATORS = ",;\t|"
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 BLOCK_BYTES = 1 << 16
-UNREADABLE = "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
+UNREADABLE = gettext_noop(
+    "The file is not text in UTF-8, UTF-16 or Windows-1252. Save it as CSV UTF-8 or XLSX."
+)
 
 
 @contextmanager
-def read_delimited(
-    file: BinaryIO, expected: Collection[str], limits: Limits
-) -> Iterator[tuple[Header, Iterator[list[str]]]]:
-    """The header and every row. The whole file is checked first, so none is half imported."""
+def read_delimited(file: BinaryIO, naming: Naming, limits: Limits) -> Iterator[list[Sheet]]:
+    """The whole file is checked first, so none is half imported."""
     match = from_bytes(_telling_bytes(file), cp_isolation=ENCODINGS, threshold=10).best()
     if match is None:
         raise TableError(UNREADABLE)
@@ -31,13 +31,12 @@ def read_delimited(
     text = io.TextIOWrapper(file, "utf_8_sig" if match.encoding == "utf_8" else match.encoding)
     try:
         top = list(islice(_lines(text, limits), 2 * SEARCHED_ROWS))
-        headers = {each: find_header(_tolerant_rows(top, each), expected) for each in SEPARATORS}
+        headers = {each: find_header(_tolerant_rows(top, each), naming) for each in SEPARATORS}
         separator = max(headers, key=headers.__getitem__)
         header = headers[separator]
-        line_count = sum(1 for _ in islice(_lines(text, limits), header.row + limits.rows + 1))
-        limits.check_rows(line_count - header.row)
+        line_count = sum(1 for _ in islice(_lines(text, limits), header.last_row + limits.rows + 1))
         text.seek(0)
-        yield header, _rows(text, separator)
+        yield [Sheet("", header, line_count, _rows(text, separator))]
     finally:
         text.detach()  # The file is the caller's to close.
 
@@ -60,7 +59,10 @@ def _lines(text: TextIO, limits: Limits) -> Iterator[str]:
             if "\0" in line:
                 raise TableError(UNREADABLE)
             if len(line) > limits.line_characters:
-                raise TableError(f"A line is longer than {limits.line_characters:,} characters.")
+                raise TableError(
+                    gettext_noop("A line is longer than %(most)s characters."),
+                    most=f"{limits.line_characters:,}",
+                )
             yield line
     except UnicodeError as error:
         raise TableError(UNREADABLE) from error
@@ -80,6 +82,10 @@ def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
             row += 1
     except csv.Error as error:
         raise TableError(
-            f'Row {row} has a quotation mark (") out of place, or a cell of more than '
-            f"{csv.field_size_limit():,} characters."
+            gettext_noop(
+                "Row %(row)s has a quotation mark out of place, or a cell of more than "
+                "%(most)s characters."
+            ),
+            row=row,
+            most=f"{csv.field_size_limit():,}",
         ) from error

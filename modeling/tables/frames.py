@@ -19,7 +19,7 @@ _GROUPED_THOUSANDS = re.compile(r"[+-]?[1-9]\d{0,2},\d{3}")
 
 
 def read_frame(path: Path, only: Collection[str] = ()) -> pd.DataFrame:
-    """CSV, XLSX or Stata, indexed by row number. Columns of numbers are floats, the rest text.
+    """CSV, a workbook or Stata, by row number. Columns of numbers are floats, the rest text.
 
     `only` keeps just those columns, where present, which spares memory on a wide export.
     """
@@ -51,7 +51,9 @@ def _read_table(path: Path, only: Collection[str]) -> pd.DataFrame:
         for row, cells in table.rows:
             if problem := table.misfit(cells):
                 raise TableError(f"Row {row}: {problem}")
-            rows[row] = [shared.setdefault(cells[at], cells[at]) for at in kept]
+            rows[row if isinstance(row, int) else str(row)] = [
+                shared.setdefault(cells[at], cells[at]) for at in kept
+            ]
     names = [table.columns[at] for at in kept]
     text = pd.DataFrame(list(rows.values()), index=list(rows), columns=names, dtype=object)
     return pd.DataFrame({name: _inferred(text[name]) for name in names}, index=text.index)

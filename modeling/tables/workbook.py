@@ -1,106 +1,106 @@
-"""Rows from an XLSX workbook."""
+"""Sheets from an XLSX, XLSB, XLS or ODS workbook."""
 
-import re
-import string
+import json
+import os
+import shutil
+import subprocess
+import sys
 import zipfile
-from collections.abc import Collection, Iterator
-from contextlib import contextmanager
-from functools import lru_cache, partial
-from typing import IO, BinaryIO
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, BinaryIO, cast
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, CellError
-from python_calamine import SheetTypeEnum as SheetType
-from python_calamine import SheetVisibleEnum as Visibility
+from modeling.tables.header import SEARCHED_ROWS, Naming, Sheet, find_header
+from modeling.tables.limits import MEGABYTE, Limits, TableError, gettext_noop
 
-from modeling.tables.header import Header, find_header
-from modeling.tables.limits import MEGABYTE, Limits, TableError
+ZIP, OLD_EXCEL = SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
+READER = Path(__file__).with_name("workbook_process.py")
+# The reader's memory: what it needs anyway, and what a byte of workbook or a cell may add.
+BASE_MEMORY, MEMORY_PER_BYTE, MEMORY_PER_CELL = 128 * MEGABYTE, 40, 150
 
-_FILLED_CELL = re.compile(rb' r="([A-Z]{1,3}\d{1,9})"[^>/]{0,80}>')
-_DIGITS, _LETTERS = string.digits.encode(), string.ascii_uppercase.encode()
+DAMAGED = gettext_noop("The file is not a workbook, or is damaged. Save it again as XLSX.")
+REFUSALS = {
+    "damaged": DAMAGED,
+    "password": gettext_noop("The workbook has a password. Save a copy without one."),
+    "memory": gettext_noop(
+        "A sheet reaches too far to be read. Press Ctrl+End in it to find any stray cell and "
+        "delete that, or save the sheet as CSV."
+    ),
+}
 
 
 @contextmanager
-def read_workbook(
-    file: BinaryIO, expected: Collection[str], limits: Limits
-) -> Iterator[tuple[Header, Iterator[list[str]]]]:
-    """The header and every row of the visible sheet that looks most like the table."""
-    _check_size(file, limits)
-    file.seek(0)
-    try:
-        with CalamineWorkbook.from_filelike(file) as workbook:
-            sheets = (
-                workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-                for about in workbook.sheets_metadata
-                if about.visible == Visibility.Visible and about.typ == SheetType.WorkSheet
-            )
-            read = ((find_header(_rows(each), expected), each) for each in sheets if each.end)
-            best = max(read, key=lambda pair: pair[0], default=None)
-    except CalamineError as error:
-        raise _damaged() from error
-    if best is None:
-        raise TableError("The workbook has no visible sheet with anything in it.")
-    header, sheet = best
-    limits.check_rows(sheet.total_height + 1 - header.row)
-    # A note typed beside the table shifts nothing, unlike a surplus cell in a CSV.
-    yield header, (cells[: len(header.names)] for cells in _rows(sheet))
+def read_workbook(file: BinaryIO, naming: Naming, limits: Limits) -> Iterator[list[Sheet]]:
+    """
+    A sheet is held in memory from corner to corner, and the parser aborts if that fails. So it
+    runs in a process of its own, with only the memory that a workbook of this size can need.
+    """
+    size = _unpacked_size(file, limits)
+    memory = BASE_MEMORY + min(MEMORY_PER_BYTE * size, MEMORY_PER_CELL * limits.sheet_cells)
+    command = [sys.executable, "-P", str(READER), str(memory), str(SEARCHED_ROWS)]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, stderr=subprocess.DEVNULL) as reader:
+        sent, received = cast(IO[bytes], reader.stdin), cast(IO[bytes], reader.stdout)
+        try:
+            file.seek(0)
+            with suppress(BrokenPipeError), sent:
+                shutil.copyfileobj(file, sent)
+            yield _sheets(received, naming, limits)
+        finally:
+            reader.kill()
 
 
-def _damaged() -> TableError:
-    return TableError("The file is not an XLSX workbook, or is damaged. Save it again as XLSX.")
-
-
-def _check_size(file: BinaryIO, limits: Limits) -> None:
-    """A sheet is held in memory from corner to corner, so it is measured before it is loaded."""
+def _unpacked_size(file: BinaryIO, limits: Limits) -> int:
+    if file.read(4) == OLD_EXCEL:
+        return file.seek(0, os.SEEK_END)
     try:
         with zipfile.ZipFile(file) as archive:
             size = sum(part.file_size for part in archive.infolist())
-            fits = size <= limits.unpacked_bytes
-            extents = [_extent(archive.open(name)) for name in archive.namelist() if fits]
-    except Exception as error:  # zipfile passes on whatever each of its decompressors raises.
-        raise _damaged() from error
-    if not fits:
+    except Exception as error:  # zipfile passes on whatever a damaged directory makes it raise.
+        raise TableError(DAMAGED) from error
+    if size > limits.unpacked_bytes:
         raise TableError(
-            f"The workbook unpacks to more than {limits.unpacked_bytes / MEGABYTE:,g} MB. "
-            "Save it as CSV."
+            gettext_noop("The workbook unpacks to more than %(most)s MB. Save it as CSV."),
+            most=f"{limits.unpacked_bytes / MEGABYTE:,g}",
         )
-    for rows, columns in extents:
-        if rows * columns > limits.sheet_cells:
+    return size
+
+
+def _next_message(received: IO[bytes]) -> Any:
+    line = received.readline()
+    message = json.loads(line) if line.endswith(b"\n") else "memory"
+    if isinstance(message, str):
+        raise TableError(REFUSALS[message])
+    return message
+
+
+def _sheets(received: IO[bytes], naming: Naming, limits: Limits) -> list[Sheet]:
+    sheets = []
+    for place, about in enumerate(_next_message(received)):
+        if about["rows"] * about["columns"] > limits.sheet_cells:
             raise TableError(
-                f"A sheet spans {rows:,} rows and {columns:,} columns, which is more than "
-                f"{limits.sheet_cells:,} cells. Delete any stray cells, or save it as CSV."
+                gettext_noop(
+                    "A sheet spans %(rows)s rows and %(columns)s columns, which is more than "
+                    "%(most)s cells. Delete any stray cells, or save it as CSV."
+                ),
+                rows=f"{about['rows']:,}",
+                columns=f"{about['columns']:,}",
+                most=f"{limits.sheet_cells:,}",
             )
+        header = find_header(about["top"], naming)
+        rows = _rows(received, place, len(header.headings))
+        sheets.append(Sheet(about["name"], header, about["rows"], rows, about["is_hidden"]))
+    if all(sheet.is_hidden for sheet in sheets):
+        raise TableError(gettext_noop("The workbook has no visible sheet with anything in it."))
+    return sheets
 
 
-def _extent(part: IO[bytes]) -> tuple[int, int]:
-    """The last row and column that hold anything."""
-    last_row, tail = 0, b""
-    column_letters: set[bytes] = set()
-    with part:
-        for block in iter(partial(part.read, MEGABYTE), b""):
-            if cells := b" ".join(_FILLED_CELL.findall(tail + block)):
-                column_letters.update(cells.translate(None, _DIGITS).split())
-                last_row = max(last_row, *map(int, set(cells.translate(None, _LETTERS).split())))
-            tail = block[-100:]
-    return last_row, max(map(_column_number, column_letters), default=0)
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(reversed(letters)))
-
-
-def _rows(sheet: CalamineSheet) -> Iterator[list[str]]:
-    remembered = lru_cache(4096)(_text)
-    for values in sheet.iter_rows(preserve_errors=True):
-        try:
-            cells = list(map(remembered, values))
-        except TypeError:  # An error cell cannot be remembered.
-            cells = list(map(_text, values))
-        yield cells
-
-
-def _text(value: object) -> str:
-    if isinstance(value, CellError):
-        return value.value  # So that "#DIV/0!" is refused, not read as "don't know".
-    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
-        return str(int(value))
-    return str(value)
+def _rows(received: IO[bytes], wanted: int, width: int) -> Iterator[list[str]]:
+    while True:
+        place, rows = _next_message(received)
+        if place == wanted and not rows:
+            return
+        if place == wanted:
+            # A note typed beside the table shifts nothing, unlike a surplus cell in a CSV.
+            yield from (cells[:width] for cells in rows) if len(rows[0]) > width else rows

@@ -5,6 +5,7 @@ from functools import cache
 from typing import Any, ClassVar
 
 from django.db import models
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
@@ -20,6 +21,15 @@ URGENT_SIGNS = [
     ("injury_or_fever", _("A recent blow to the head, a fit (seizure), or fever with confusion")),
     ("danger", _("Talk of suicide, or someone is in danger")),
 ]
+# No one's schooling starts younger.
+SCHOOL_AGE = 3
+
+
+def too_many_years(years: float, age: float) -> str:
+    return gettext("%(years)s years is too many for someone aged %(age)s.") % {
+        "years": years,
+        "age": age,
+    }
 
 
 class Questionnaire(models.Model):
@@ -50,6 +60,7 @@ class Questionnaire(models.Model):
         help_text=_("In years. A good guess is fine."),
         possible=(18, 120),
         usual=(18, 105),
+        unit=fields.YEARS,
         blank=False,
         error_messages={"blank": _("Enter their age in years.")},
     )
@@ -57,7 +68,10 @@ class Questionnaire(models.Model):
         _("What is their sex?"),
         short=_("Sex"),
         options=[("female", _("Female")), ("male", _("Male")), ("other", _("Other, or not said"))],
-        spellings={"f": "female", "woman": "female", "m": "male", "man": "male"},
+        spellings={
+            **dict.fromkeys(["f", "woman", "स्त्री"], "female"),
+            **dict.fromkeys(["m", "man", "पुरूष"], "male"),
+        },
     )
     country = fields.Country(
         _("Where do they live?"),
@@ -69,12 +83,13 @@ class Questionnaire(models.Model):
             (fields.OTHER_COUNTRY, _("Another country")),
         ],
     )
-    education_years = fields.Number(
+    education_years = fields.Schooling(
         _("How many years did they spend in school and college?"),
         short=_("Years of schooling"),
         help_text=_("A rough number is fine: none 0, primary 5, secondary 11, a degree 15."),
         possible=(0, 40),
         usual=(0, 25),
+        unit=fields.YEARS,
     )
 
     class Meta:
@@ -99,6 +114,19 @@ class Questionnaire(models.Model):
         """Columns without which a file cannot be scored."""
         wanted = cls.answer_fields().items()
         return [name for name, field in wanted if field.needs_column and name not in columns]
+
+    @classmethod
+    def spread(cls, typed: Mapping[str, Any]) -> Mapping[str, Any]:
+        """Moves what was typed in one box, but belongs in two, before any is checked."""
+        return typed
+
+    @classmethod
+    def queries(cls, answers: Answers) -> dict[str, str]:
+        """Answers that are possible, but unlikely beside the others."""
+        age, years = answers["age"], answers["education_years"]
+        if age and years and years > age - SCHOOL_AGE:
+            return {"education_years": too_many_years(years, age)}
+        return {}
 
     @classmethod
     def reconcile(cls, answers: Answers) -> Answers:

@@ -8,7 +8,7 @@ from django.utils.translation import gettext_lazy as _
 from questionnaires import fields
 from questionnaires.conditions import one_of
 from questionnaires.memory_scores import IQCODE_ITEMS, NO_CHANGE, ORIENTATION_ITEMS, score_informant
-from questionnaires.models.base import Answers, Questionnaire
+from questionnaires.models.base import Answers, Questionnaire, too_many_years
 from questionnaires.steps import ABOUT, URGENT, Deadline, Half, Part, Rotation, Step, one_each
 
 MARKS = [(1, _("Right")), (0, _("Wrong, or did not know"))]
@@ -87,12 +87,17 @@ WARNINGS = Step("warning_signs", Part.CLOSING, ("warning_signs", "examples"), _(
 
 def orientation(say: Any, short: Any, counts_as_right: Any) -> fields.YesNo:
     return fields.YesNo(
-        say, short=short, help_text=counts_as_right, options=MARKS, unknown=_("Could not ask")
+        say,
+        short=short,
+        help_text=counts_as_right,
+        options=MARKS,
+        unknown=_("Could not ask"),
+        spellings={"correct": 1, "incorrect": 0, "wrong": 0, "गलत": 0},
     )
 
 
-def iqcode(short: Any, item: Any) -> fields.Choice:
-    return fields.Choice(
+def iqcode(short: Any, item: Any) -> fields.Rating:
+    return fields.Rating(
         item,
         short=short,
         help_text=_("If this was always hard and is no worse now, choose “Not much change”."),
@@ -268,6 +273,7 @@ class MemoryQuestions(Questionnaire):
         short=_("Years known"),
         help_text=_("A rough number is fine."),
         possible=(0, 120),
+        unit=fields.YEARS,
         column=False,
     )
     rapid_decline = fields.YesNo(
@@ -293,6 +299,13 @@ class MemoryQuestions(Questionnaire):
     class Meta(Questionnaire.Meta):
         abstract = True
         verbose_name = _("Memory check")
+
+    @classmethod
+    def queries(cls, answers: Answers) -> dict[str, str]:
+        age, years = answers["age"], answers["informant_years"]
+        if age and years and years > age:
+            return super().queries(answers) | {"informant_years": too_many_years(years, age)}
+        return super().queries(answers)
 
     @classmethod
     def to_ask_again(cls, answers: Answers) -> list[str]:
@@ -359,6 +372,11 @@ class MemoryCheck(MemoryQuestions):
         short=_("Words recalled"),
         help_text=_("Do not read them out. Count those that they say, in any order."),
         options=[(3, _("All three")), (2, _("Two")), (1, _("One")), (0, _("None of the three"))],
+        spellings={
+            **dict.fromkeys(fields.ZERO_WORDS, 0),
+            **{f"{count}/3": count for count in range(4)},
+            "three": 3,
+        },
         unknown=_("Could not ask"),
         column=False,
     )

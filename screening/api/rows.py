@@ -9,9 +9,13 @@ from ninja.errors import HttpError
 
 from modeling.tables import column_name
 from questionnaires.models import QUESTIONNAIRES
-from questionnaires.validation import Checked, check
+from questionnaires.validation import Checked
+from screening.reading.answers import AnswerReader
+from screening.reading.headings import Headings
+from screening.reading.near_misses import NearMisses
 
 MAX_BYTES = 65_536
+MOST_KEYS = 500
 
 
 def read_row(request: HttpRequest) -> dict[str, Any]:
@@ -31,24 +35,38 @@ def read_row(request: HttpRequest) -> dict[str, Any]:
 def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked]:
     """The caller's id, and the checked answers."""
     questionnaire = QUESTIONNAIRES[form]
-    known = questionnaire.answer_fields().keys() & row.keys()
-    nested = sorted(name for name in known if not _is_flat(row[name]))
-    checked = check(form, {name: row[name] for name in known.difference(nested)})
+    unknown: list[str] = []
+    if not row.keys() <= {"id", *questionnaire.answer_fields()}:
+        row, unknown = _as_columns(form, row)
+    nested = sorted(name for name in row if name != "id" and not _is_flat(row[name]))
+    flat = {name: value for name, value in row.items() if name not in nested}
+    checked = AnswerReader(form, flat, remembered_values=0).check(flat)
     checked.errors.update(dict.fromkeys(nested, _("Give a number or a word.")))
 
-    if unknown := ", ".join(sorted(row.keys() - known - {"id"})):
+    if unknown:
         # A misspelt key must not read as "don't know".
-        if missing := questionnaire.missing_columns(set(row)):
+        near_misses = NearMisses(form)
+        likely = [name for key in unknown if (name := near_misses.likely_field(key, row))]
+        if meant := likely or questionnaire.missing_columns(set(row)):
             cause = _("Not a field of this form. Is it a misspelling of one of these: %s?")
-            checked.errors[unknown] = cause % ", ".join(missing)
+            checked.errors[", ".join(unknown)] = cause % ", ".join(dict.fromkeys(meant))
         else:
-            checked.queries[unknown] = _("Not a field of this form, so ignored.")
+            checked.queries[", ".join(unknown)] = _("Not a field of this form, so ignored.")
 
     given = row.get("id")
     if given is None or type(given) in (str, int):
         return given, checked
     checked.errors["id"] = _("Give text or a whole number.")
     return None, checked
+
+
+def _as_columns(form: str, row: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
+    """The row with its keys read as a file's headings are, and the keys that are unknown."""
+    if len(row) > MOST_KEYS:
+        raise HttpError(400, _("Send no more than %s keys.") % MOST_KEYS)
+    names = dict(zip(row, Headings.of_form(form, ["id"])(list(row)), strict=True))
+    known = _named([(name, row[key]) for key, name in names.items() if name])
+    return known, sorted(key for key, name in names.items() if not name)
 
 
 def _named(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -22,7 +22,6 @@ DESCRIPTION: Any = _(
 RESPONSES = {
     200: _("A result: scored, urgent or insufficient."),
     400: _("The body is not one JSON object."),
-    411: _("The request has no Content-Length header."),
     413: _("The body is too large."),
     422: _("An answer is invalid. The message gives the field and the cause."),
     429: _("Too many requests. Retry-After says how long to wait."),

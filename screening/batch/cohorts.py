@@ -11,8 +11,10 @@ from modeling.tables.limits import COHORT_LIMITS
 from questionnaires.fields import YesNo
 from questionnaires.models import QUESTIONNAIRES
 from questionnaires.validation import judge
-from screening.batch.scoring import checked_rows, known_columns, require_columns
+from screening.batch.scoring import checked_rows
 from screening.instruments import TRAINED
+from screening.reading.columns import require_columns
+from screening.reading.headings import Headings
 
 
 def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
@@ -23,7 +25,8 @@ def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
         raise TableError("--cycles applies only to a folder of NHANES files.")
     signature = training.EXPORT_COLUMNS
     if path.suffix.lower() != ".dta":
-        with open_table(path, {*known_columns(form), OUTCOME, *signature}, COHORT_LIMITS) as table:
+        headings = Headings.of_form(form, ["id", OUTCOME, *signature])
+        with open_table(path, headings, COHORT_LIMITS) as table:
             if signature.isdisjoint(table.columns):
                 return _own_table(form, table, path.name)
     return training.read_export(path)
@@ -31,12 +34,12 @@ def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
 
 def _own_table(form: str, table: Table, name: str) -> Cohort:
     """Answers are checked and read exactly as `score` reads them."""
-    if OUTCOME not in table.columns:
+    if any(OUTCOME not in columns for columns in table.sheets.values()):
         raise TableError(f"The file needs a column called {OUTCOME}, holding 1 or 0.")
     training = TRAINED[form].training()
-    require_columns(form, [*table.columns, *training.OPTIONAL_COLUMNS])
+    require_columns(form, table, training.OPTIONAL_COLUMNS)
     outcome_field = YesNo(OUTCOME)
-    rows_by_id: dict[str, int] = {}
+    rows_by_id: dict[str, object] = {}
     people = {}
     for number, cells, (answers, errors, *_) in checked_rows(form, table):
         outcome = judge(outcome_field, cells[OUTCOME])

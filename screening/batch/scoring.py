@@ -2,16 +2,16 @@
 
 import csv
 import io
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from itertools import islice
 from operator import attrgetter
 from typing import NamedTuple
 
 from modeling.catalogue import Model
-from modeling.tables import Table, TableError, safe_cell
-from questionnaires.models import QUESTIONNAIRES
-from questionnaires.validation import Checked, Validator
+from modeling.tables import RowNumber, Table, safe_cell
+from questionnaires.validation import Checked
 from screening.instruments.assess import assess_many
+from screening.reading.answers import AnswerReader
 from screening.results.result import PUBLIC_FIELDS, Result
 
 BATCH_ROWS = 100
@@ -21,31 +21,19 @@ _public_values = attrgetter(*PUBLIC_FIELDS)
 
 
 class Row(NamedTuple):
-    number: int
+    number: RowNumber
     cells: dict[str, str]
     checked: Checked
 
 
-def known_columns(form: str) -> list[str]:
-    return ["id", *QUESTIONNAIRES[form].answer_fields()]
-
-
-def require_columns(form: str, columns: Sequence[str]) -> None:
-    if missing := QUESTIONNAIRES[form].missing_columns(set(columns)):
-        raise TableError(
-            f"The {form} form needs these columns, which the file lacks: {', '.join(missing)}. "
-            "Check their spelling. A column may be empty, but must be there."
-        )
-
-
 def checked_rows(form: str, table: Table) -> Iterator[Row]:
-    validator = Validator(form)
+    columns, check = table.columns, AnswerReader(form, table.columns).check
     for number, cells in table.rows:
-        named = dict(zip(table.columns, cells, strict=False))
-        checked = validator.check(named)
+        named = dict(zip(columns, cells, strict=False))
+        checked = check(named)
         if problem := table.misfit(cells):
             # Its cells are under the wrong names, so any other complaint would mislead.
-            checked = checked._replace(errors={"row": problem})
+            checked = checked._replace(errors={"row": str(problem)})
         yield Row(number, named, checked)
 
 

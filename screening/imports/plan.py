@@ -55,7 +55,7 @@ class Plan:
     def read(self, number: int, cells: list[str]) -> Row:
         row = Row(number, dict(zip(self.columns, cells, strict=False)))
         if misfit := self.table.misfit(cells):
-            row.errors[""] = misfit
+            row.errors[""] = misfit.translated(_)
             return row
         self.reader.read(row)
         if not row.errors:

@@ -10,7 +10,7 @@ from uuid import UUID
 from django.utils.crypto import salted_hmac
 from django.utils.translation import gettext as _
 
-from questionnaires.fields import as_word
+from questionnaires.spelling import as_word
 from screening.imports.rows import Row
 from screening.records.flags import name_key
 from screening.records.models import Erasure, Person, Site

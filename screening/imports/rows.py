@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import TableError, safe_cell
 from questionnaires import fields
-from questionnaires.fields import as_word
 from questionnaires.models import QUESTIONNAIRES
+from questionnaires.spelling import as_word
 from questionnaires.validation import Checked, Validator
 from screening.imports.dates import read_date
 from screening.instruments import MAIN

@@ -71,7 +71,7 @@ def set_up(request: StaffRequest) -> HttpResponse:
         try:
             setup = Setup(form.cleaned_data["file"])
         except TableError as error:
-            form.add_error("file", str(error))
+            form.add_error("file", error.translated(_))
         else:
             if not (faults := setup.faults):
                 setup.save(request.user)

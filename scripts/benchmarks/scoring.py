@@ -26,6 +26,7 @@ FORMS = {"memory": memory_answers, "risk": risk_answers, "future": future_answer
 # With fewer rows, the noise in start-up time would swamp the rest.
 SMALL, LARGE = 100_000, 1_000_000
 REQUESTS = 500
+BUDGETS = {"csv": 40_000, "xlsx": 20_000}
 
 
 def measure() -> Iterator[Figure]:
@@ -43,7 +44,9 @@ def score_command(form: str, folder: Path) -> Iterator[Figure]:
     for kind, count in [("csv", SMALL), ("csv", LARGE), ("xlsx", SMALL)]:
         taken, megabytes = run_score(form, write(folder / f"rows.{kind}", random_rows(form, count)))
         what = f"score {form}, {count:,} rows of {kind.upper()}"
-        yield Figure(what, count / (taken - start_up), "rows/s", 15_000, higher_is_better=True)
+        yield Figure(
+            what, count / (taken - start_up), "rows/s", BUDGETS[kind], higher_is_better=True
+        )
         yield Figure(f"{what}: memory", megabytes, "MB")
 
 
@@ -58,7 +61,7 @@ def score_api(form: str, server: Server) -> Figure:
                 raise RuntimeError(f"The API did not score {row}")
 
     times = [seconds(partial(post, row)) for row in random_rows(form, 20 + REQUESTS)]
-    return Figure(f"one {form} score through the API, p95", 1000 * p95(times[20:]), "ms", 15)
+    return Figure(f"one {form} score through the API, p95", 1000 * p95(times[20:]), "ms", 5)
 
 
 def random_rows(form: str, count: int) -> Iterator[dict[str, Any]]:

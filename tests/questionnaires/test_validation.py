@@ -1,9 +1,16 @@
 import pytest
+from django.conf import settings
+from django.utils import translation
+from django.utils.translation import trans_real
 from hypothesis import given
 from hypothesis import strategies as st
 
+from modeling.tables import number
+from questionnaires.forms import StepForm
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.models import QUESTIONNAIRES
+from questionnaires.models.risk import BODY_SIZE
+from questionnaires.spelling import read_number
 from questionnaires.validation import Validator, check
 from tests.support.answers import memory_answers, risk_answers
 
@@ -68,7 +75,7 @@ def test_a_bad_answer_is_refused_under_its_own_name(name, typed):
 
 
 def test_never_did_this_is_not_dont_know():
-    answers = check("memory", memory_answers(iqcode_1="NA", iqcode_2="DK", iqcode_3="")).answers
+    answers = check("memory", memory_answers(iqcode_1="N/A", iqcode_2="DK", iqcode_3="")).answers
     assert [answers[name] for name in IQCODE_ITEMS[:3]] == ["na", "dk", None]
 
 
@@ -110,3 +117,76 @@ def test_any_json_gets_a_verdict_and_accepted_answers_check_again_unchanged(data
     assert checked == check(form, row)
     if not checked.errors:
         assert check(form, checked.answers).answers == checked.answers
+
+
+@pytest.mark.parametrize(
+    ("name", "typed"),
+    [
+        ("age", "65 months"),
+        ("iqcode_3", "4 - Much worse"),
+        ("iqcode_3", "-4"),
+        ("knows_year", "x"),
+        ("education_years", "5th year of college"),
+        ("history", "falls, and other things"),
+    ],
+)
+def test_what_only_looks_like_an_answer_is_refused(name, typed):
+    assert list(check("memory", memory_answers(**{name: typed})).errors) == [name]
+
+
+@pytest.mark.parametrize("language", dict(settings.LANGUAGES))
+@pytest.mark.parametrize("form", QUESTIONNAIRES)
+def test_every_label_reads_as_its_own_answer(form, language):
+    for field in QUESTIONNAIRES[form].answer_fields().values():
+        with translation.override(language):
+            labels = [(value, str(label)) for value, label in field.options]
+        for value, label in labels:
+            assert field.to_python(label) in (value, [value]), label
+
+
+def test_wording_that_changes_while_the_site_runs_is_read(monkeypatch):
+    assert check("memory", memory_answers(iqcode_1="ख़ूब बिगड़ा")).errors
+    catalogue = trans_real.translation("hi")._catalog._catalogs[0]
+    monkeypatch.setitem(catalogue, "Much worse", "ख़ूब बिगड़ा")
+    assert check("memory", memory_answers(iqcode_1="खूब बिगड़ा")).answers["iqcode_1"] == 5
+
+
+@pytest.mark.parametrize(
+    "size",
+    [
+        {"height_ft": "5'10", "weight_st": 11, "weight_lb": 154},
+        {"height_cm": "5 ft 10 in", "weight_kg": "11 st"},
+        {"height_ft": 5, "height_in": 70, "weight_lb": "154 lbs"},
+    ],
+)
+def test_a_measure_in_one_box_or_given_twice_is_read_once(size):
+    checked = check("risk", risk_answers(bmi=None, **size))
+    assert (checked.errors, checked.queries) == ({}, {})
+    assert checked.answers["bmi"] == pytest.approx(22.1, abs=0.01)
+
+
+@pytest.mark.parametrize(
+    ("form", "answers", "name"),
+    [
+        ("memory", memory_answers(age=78, informant_years=99), "informant_years"),
+        ("memory", memory_answers(age=19, education_years=25), "education_years"),
+        ("risk", risk_answers(bmi=None, weight_st=11, weight_lb=30), "weight_lb"),
+    ],
+)
+def test_answers_that_do_not_fit_each_other_are_queried_on_the_page_too(form, answers, name):
+    assert list(check(form, answers).queries) == [name]
+    questionnaire = QUESTIONNAIRES[form]
+    step = next(step for step in questionnaire.steps if name in step.fields)
+    typed = {key: str(value or "") for key, value in answers.items()} | {"informant": "child"}
+    assert list(StepForm(questionnaire, step, typed, {"age": answers["age"]}).errors) == [name]
+
+
+def test_a_page_keeps_both_parts_of_a_height_typed_in_one_box():
+    form = StepForm(QUESTIONNAIRES["risk"], BODY_SIZE, {"height_ft": "5'10"})
+    assert form.is_valid()
+    assert (form.cleaned_data["height_ft"], form.cleaned_data["height_in"]) == (5, 10)
+
+
+@given(st.text("0123456789७.,-−+e", max_size=6))
+def test_answers_and_research_tables_read_a_number_alike(text):
+    assert read_number(text) in (None, number(text))

@@ -8,16 +8,19 @@ from django.core.management.base import CommandError
 
 from modeling.catalogue import Model
 from modeling.tables import Table, open_table
+from questionnaires.spelling import label_key
 from screening.batch import scoring
 from screening.batch.command import FileCommand, add_model_option
 from screening.instruments import SCORED
+from screening.reading.columns import require_columns
+from screening.reading.headings import Headings
 
 LISTED_ROWS = 20
 
 
 class Command(FileCommand):
     help = (
-        "Scores a CSV or XLSX file and prints CSV. Stores nothing. "
+        "Scores a CSV or a workbook and prints CSV. Stores nothing. "
         "Exits with 1 if a row was invalid, and 2 if the file cannot be used."
     )
 
@@ -25,18 +28,42 @@ class Command(FileCommand):
         parser.add_argument("form", choices=list(SCORED))
         parser.add_argument("file", type=Path)
         add_model_option(parser)
+        parser.add_argument(
+            "--ignore",
+            action="append",
+            default=[],
+            metavar="HEADING",
+            help="a column that only looks like one of the form's (may be repeated)",
+        )
 
-    def handle(self, *args: Any, form: str, file: Path, model: Path | None, **_: Any) -> None:
+    def handle(
+        self, *args: Any, form: str, file: Path, model: Path | None, ignore: list[str], **_: Any
+    ) -> None:
         predictor = self.chosen_model(form, model)
-        known = scoring.known_columns(form)
-        with open_table(file, known) as table:
-            if ignored := [name for name in table.columns if name not in known]:
-                self.stderr.write(f"Ignored columns: {', '.join(ignored)}.")
-            scoring.require_columns(form, table.columns)
+        ignored = dict.fromkeys(map(label_key, ignore), "")
+        with open_table(file, Headings.of_form(form, ["id"], ignored)) as table:
+            self.say_how_it_is_read(table)
+            require_columns(form, table, ignored=ignored)
             try:
                 self.print_results(form, table, predictor)
             except BrokenPipeError:  # As under `| head`. Python's own last flush must not fail too.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    def say_how_it_is_read(self, table: Table) -> None:
+        guessed = [
+            f"“{heading}” as {name}"
+            for name, heading in table.headings.items()
+            if name not in table.unknown and label_key(name) not in label_key(heading)
+        ]
+        lists = {
+            "Sheets read": list(table.sheets) if len(table.sheets) > 1 else [],
+            "Sheets left out": [sheet.name for sheet in table.left_out],
+            "Read": guessed,
+            "Ignored columns": table.unknown,
+        }
+        for title, items in lists.items():
+            if items:
+                self.stderr.write(f"{title}: {', '.join(items)}.")
 
     def print_results(self, form: str, table: Table, model: Model) -> None:
         rows = invalid = 0

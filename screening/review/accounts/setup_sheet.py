@@ -6,41 +6,55 @@ from django.conf import settings
 from django.contrib.auth.hashers import make_password
 from django.core.exceptions import ValidationError
 from django.db import models, transaction
-from django.utils.translation import get_language_info
+from django.utils.translation import get_language_info, gettext_lazy
 from django.utils.translation import gettext as _
 
-from modeling.tables import Limits, TableError, open_table
-from questionnaires.fields import as_word, country_codes
+from modeling.tables import Limits, RowNumber, TableError, open_table
+from questionnaires.fields import Country
+from questionnaires.spelling import as_word, label_key, meanings
+from questionnaires.validation import judge
+from screening.reading.headings import Headings
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 from screening.records.models.places import time_zones
 
 SITE_FACTS = ["country", "language", "time_zone"]
-COLUMNS = ["site", *SITE_FACTS, "village", "facility", "username", "name", "role"]
+LABELS = {
+    "site": [gettext_lazy("Site")],
+    "country": [gettext_lazy("Country")],
+    "language": [gettext_lazy("Language")],
+    "time_zone": [gettext_lazy("Time zone")],
+    "village": [gettext_lazy("Village"), "village name"],
+    "facility": [gettext_lazy("Facility"), "facility name"],
+    "username": [gettext_lazy("Username")],
+    "name": [gettext_lazy("Name"), "full name"],
+    "role": [gettext_lazy("Role")],
+}
+COLUMNS = list(LABELS)
 LIMITS = Limits(file_bytes=2_000_000, rows=5000, columns=100, unpacked_bytes=20_000_000)
-ROLES = {"worker": "worker", "health worker": "worker", "reviewer": "reviewer"}
+ROLES = [Account.Role.WORKER, Account.Role.REVIEWER]
+COUNTRY = Country("")
 
 Row = dict[str, str]
 
 
 class Fault(NamedTuple):
-    row: int
+    row: RowNumber
     column: str
     cause: str
 
 
 def known_spellings() -> dict[str, dict[str, str]]:
     languages = {
-        as_word(get_language_info(code)[name]): code
+        label_key(get_language_info(code)[name]): code
         for code, _label in settings.LANGUAGES
         for name in ("code", "name", "name_local")
     }
     return {
-        "country": country_codes(),
         "language": languages,
-        "time_zone": {as_word(zone): zone for zone in time_zones()},
-        "role": ROLES,
+        "time_zone": {label_key(zone): zone for zone in time_zones() if "GMT" not in zone},
+        "role": meanings((each, role.value) for role in ROLES for each in (role.value, role.label)),
     }
 
 
@@ -59,13 +73,13 @@ class Setup:
         }
         self.new: dict[Any, list[Any]] = {Site: [], Village: [], Facility: [], Account: []}
         self.postings: list[tuple[Account, Site]] = []
-        with open_table(file, COLUMNS, LIMITS) as table:
-            if "site" not in table.columns:
+        with open_table(file, Headings(LABELS), LIMITS) as table:
+            if any("site" not in columns for columns in table.sheets.values()):
                 raise TableError(_("The file has no column called site."))
-            self.ignored = [name for name in table.columns if name not in COLUMNS]
+            self.ignored = [*table.unknown, *(sheet.name for sheet in table.left_out)]
             for self.row_number, cells in table.rows:
                 if misfit := table.misfit(cells):
-                    self.refuse("", misfit)
+                    self.refuse("", misfit.translated(_))
                 else:
                     self.read(self.tidied(dict(zip(table.columns, cells, strict=True))))
 
@@ -75,7 +89,8 @@ class Setup:
     def tidied(self, cells: Row) -> Row:
         row = {name: " ".join(cells.get(name, "").split()) for name in COLUMNS}
         for name, spellings in self.spellings.items():
-            row[name] = spellings.get(as_word(row[name]), row[name])
+            row[name] = spellings.get(label_key(row[name]), row[name])
+        row["country"] = judge(COUNTRY, row["country"]).value or row["country"]
         return row
 
     def add(self, record: models.Model, **columns: str) -> None:
@@ -98,7 +113,7 @@ class Setup:
                 self.places.add(key)
                 self.add(model(site=site, name=row[column]), name=column)
         if row["role"] and row["role"] not in ROLES:
-            self.refuse("role", _("Choose one of: %s.") % "worker, reviewer")
+            self.refuse("role", _("Choose one of: %s.") % ", ".join(ROLES))
         elif row["username"]:
             self.postings.append((self.account_of(row), site))
         elif row["name"] or row["role"]:

@@ -33,3 +33,14 @@ def test_a_missing_outcome_column_is_named(tmp_path):
     (tmp_path / "uds.csv").write_text(EXPORT.replace("NACCALZD", "OTHER"))
     with pytest.raises(TableError, match="lacks: NACCALZD"):
         nacc.read(tmp_path / "uds.csv")
+
+
+def test_the_current_export_is_read_and_what_it_lacks_is_named(tmp_path):
+    (tmp_path / "uds.csv").write_text(EXPORT.replace(",SEX,", ",NACCSEX,").replace("REMDIS", "X"))
+    cohort = nacc.read(tmp_path / "uds.csv")
+    assert cohort.people["sex"].to_dict() == {
+        "twice": "male",
+        "case": "female",
+        "unknowns": "female",
+    }
+    assert "no value for: rem_sleep_disorder (REMDIS)." in cohort.notes[-1]

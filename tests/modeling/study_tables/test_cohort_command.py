@@ -109,3 +109,12 @@ def test_nhanes_alzheimers_deaths(cohorts, tmp_path):
     assert (len(table), table["alzheimers_death"].sum()) == (12_915, 231)
     assert (table["onset"].notna() == table["alzheimers_death"]).all()
     assert not table.filter(like="dx_").gt(table["age"], axis="index").any(axis=None)
+
+
+def test_uk_biobanks_codes_for_unknown_are_neither_a_new_case_nor_a_no(tmp_path):
+    unknowns = {
+        (42022, 0, 0): [None, None, "1900-01-01", "2005-01-01"],
+        (20107, 0, 0): [-11, -11, None, None],
+    }
+    table = cohort("ukb", ukb_export(tmp_path, fields=UKB | unknowns), tmp_path)
+    assert table["parent_dementia"].fillna(-1).to_dict() == {11: 1, 12: -1}

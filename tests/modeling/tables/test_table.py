@@ -2,6 +2,7 @@ import io
 import zipfile
 
 import pytest
+import xlwt
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -62,7 +63,7 @@ def test_one_foreign_name_deep_in_a_file_is_read_rightly(encoding, name, gap):
 def test_a_row_with_surplus_cells_is_not_read_under_the_wrong_names():
     with open_table(io.BytesIO(b"id,bmi,age\na,23,5,72\nb,23,72\n")) as table:
         long, sound = (table.misfit(cells) for _, cells in table.rows)
-    assert "4 cells for 3 columns" in long
+    assert "4 cells for 3 columns" in str(long)
     assert not sound
 
 
@@ -125,10 +126,42 @@ def test_a_limit_admits_its_own_size_and_refuses_more_before_any_row(save, limit
         pass
 
 
-def test_a_stray_cell_in_the_far_corner_is_refused_rather_than_filling_memory():
-    content = xlsx_bytes(CLEAN, change=lambda workbook: workbook.active.cell(900_000, 100, "x"))
-    with pytest.raises(TableError, match="900,000 rows and 100 columns"):
+def xls_with_a_stray_cell():
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Camp")
+    sheet.write(0, 0, "id")
+    sheet.write(65_000, 250, "x")
+    book.save(saved)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        xlsx_bytes(CLEAN, change=lambda workbook: workbook.active.cell(900_000, 100, "x")),
+        xlsx_bytes(CLEAN, change=lambda workbook: workbook.active.cell(1200, 16_000, "x")),
+        xls_with_a_stray_cell(),
+    ],
+    ids=range(3),
+)
+def test_a_stray_cell_in_the_far_corner_is_refused_rather_than_filling_memory(content, capfd):
+    with pytest.raises(TableError, match="any stray cell"):
         read(content)
+    assert capfd.readouterr().err == ""
+
+
+def test_a_stray_cell_nearer_by_is_passed_over():
+    content = xlsx_bytes(CLEAN, change=lambda workbook: workbook.active.cell(5000, 100, "x"))
+    assert [cells for _, cells in read(content)[1]] == BODY
+
+
+@pytest.mark.parametrize("expected", [HEADER, ()])
+def test_every_sheet_with_the_headings_is_read(expected):
+    _, rows = read(xlsx_bytes(CLEAN, [["Notes"]], [HEADER[::-1], BODY[0][::-1]]), expected)
+    assert [(str(row), cells) for row, cells in rows][1:] == [
+        ("3 (Sheet)", BODY[1]),
+        ("2 (Sheet2)", BODY[0]),
+    ]
 
 
 @given(st.binary(max_size=60), st.sampled_from([b"", b"id,age\n", b"\xff\xfe", b"PK\x03\x04"]))

@@ -1,0 +1,139 @@
+"""A program that turns the workbook on its input into lines of JSON. workbook.py starts it.
+
+The first line describes the sheets. Each later one is a sheet's place and some of its rows, and no
+rows end the sheet. A line that is only a word says why the workbook cannot be read.
+"""
+
+import io
+import json
+import re
+import resource
+import sys
+import zipfile
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+from itertools import chain, islice, repeat
+from pathlib import PurePosixPath
+from xml.etree import ElementTree
+
+from python_calamine import CalamineSheet, CalamineWorkbook, CellError, PasswordError
+from python_calamine import SheetTypeEnum as SheetType
+from python_calamine import SheetVisibleEnum as Visibility
+
+# Written like a spreadsheet's own errors, so that it is refused as they are.
+UNCALCULATED = "#UNCALCULATED!"
+ROWS_A_LINE = 200
+BLOCK_BYTES = 1 << 20
+FORMULA = rb'<c r="([A-Z]+)(\d+)"([^>]*)><f\b[^<]*(?:</f>)?(%s)</c>'
+NO_VALUE = rb"<v ?/>|<v></v>|"
+
+# The columns, by row, of a sheet's formulas that have no result.
+Gaps = dict[int, list[int]]
+
+
+def text(value: object) -> str:
+    if isinstance(value, CellError):
+        return value.value  # So that "#DIV/0!" is refused, not read as "don't know".
+    if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
+        return str(int(value))
+    return str(value)
+
+
+class Texts(dict[object, str]):
+    def __missing__(self, value: object) -> str:
+        if len(self) > 4096:
+            self.clear()
+        self[value] = written = text(value)
+        return written
+
+
+def uncalculated(content: bytes) -> dict[str, Gaps]:
+    """The parser gives such a formula as a blank or a 0, which would pass for an answer."""
+    gaps: dict[str, Gaps] = defaultdict(lambda: defaultdict(list))
+    if not zipfile.is_zipfile(io.BytesIO(content)) or not content.startswith(b"PK"):
+        return gaps
+    archive = zipfile.ZipFile(io.BytesIO(content))
+    if "xl/workbook.xml" not in archive.namelist():
+        return gaps
+    book = archive.read("xl/workbook.xml")
+    # A library that cannot calculate may store 0, and ask for the sums to be done on opening.
+    zero = rb"<v>0</v>|" if b'fullCalcOnLoad="1"' in book else b""
+    formula = re.compile(FORMULA % (zero + NO_VALUE))
+    links = ElementTree.fromstring(archive.read("xl/_rels/workbook.xml.rels"))
+    parts = {link.get("Id"): PurePosixPath("/xl", link.attrib["Target"]) for link in links}
+    for sheet in ElementTree.fromstring(book).iterfind(".//{*}sheet"):
+        link = next(value for key, value in sheet.items() if key.endswith("}id"))
+        if (part := str(parts.get(link))[1:]) not in archive.namelist():
+            continue
+        rest = b""
+        for block in iter(partial(archive.open(part).read, BLOCK_BYTES), b""):
+            rows, _, rest = (rest + block).rpartition(b"</row>")
+            for letters, row, kind, value in formula.findall(rows) if b"<f" in rows else ():
+                if not (value and b't="str"' in kind):  # That one's result is an empty text.
+                    places = enumerate(reversed(letters))
+                    column = sum((letter - ord("@")) * 26**place for place, letter in places)
+                    gaps[sheet.attrib["name"]][int(row) - 1].append(column - 1)
+    return gaps
+
+
+def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
+    remembered, left = Texts().__getitem__, (sheet.start or (0, 0))[1]
+    below = repeat([""] * sheet.width, max(gaps, default=0) - sheet.total_height)
+    for row, values in enumerate(chain(sheet.iter_rows(preserve_errors=True), below)):
+        try:
+            cells = list(map(remembered, values))
+        except TypeError:  # An error cell cannot be remembered.
+            cells = list(map(text, values))
+        for column in gaps.get(row, ()):
+            if 0 <= column - left < len(cells):
+                cells[column - left] = UNCALCULATED
+        yield cells
+
+
+def send(message: object) -> None:
+    print(json.dumps(message, separators=(",", ":"), check_circular=False), flush=True)
+
+
+def send_sheets(content: bytes, top_rows: int) -> None:
+    workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
+    gaps = uncalculated(content)
+    sheets = [
+        (workbook.get_sheet_by_name(about.name, load_merged_cells=False), about.visible)
+        for about in workbook.sheets_metadata
+        if about.typ == SheetType.WorkSheet
+    ]
+    sheets = [(sheet, visible) for sheet, visible in sheets if sheet.end]
+    send(
+        [
+            {
+                "name": sheet.name,
+                "is_hidden": visible != Visibility.Visible,
+                "rows": sheet.total_height + 1,
+                "columns": sheet.total_width + 1,
+                "top": list(islice(rows_of(sheet, gaps[sheet.name]), top_rows)),
+            }
+            for sheet, visible in sheets
+        ]
+    )
+    for place, (sheet, _visible) in enumerate(sheets):
+        rows = rows_of(sheet, gaps[sheet.name])
+        while some := list(islice(rows, ROWS_A_LINE)):
+            send([place, some])
+        send([place, []])
+
+
+if __name__ == "__main__":
+    memory, top_rows = map(int, sys.argv[1:])
+    _soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
+    if hard == resource.RLIM_INFINITY or memory < hard:
+        resource.setrlimit(resource.RLIMIT_DATA, (memory, hard))
+    resource.setrlimit(resource.RLIMIT_CORE, (0, 0))  # An abort must leave no one's answers behind.
+    try:
+        send_sheets(sys.stdin.buffer.read(), top_rows)
+    except PasswordError:
+        send("password")
+    except MemoryError:
+        send("memory")
+    except BaseException:  # The parser's panics are no Exception.
+        send("damaged")

@@ -1,0 +1,250 @@
+"""Exports from other programs and clerks' files give the clean file's results, or are refused."""
+
+import csv
+import io
+
+import pytest
+import xlsxwriter
+import xlwt
+from django.utils import translation
+
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.models import QUESTIONNAIRES
+from tests.support.answers import memory_answers, risk_answers
+from tests.support.spreadsheets import csv_bytes, lines_of, ods_bytes, xlsx_bytes
+
+FIELDS = QUESTIONNAIRES["memory"].answer_fields()
+PEOPLE = [
+    memory_answers(4, 9, id="p1", iqcode_8="na", words_recalled=2, onset="months", history="no"),
+    memory_answers(
+        id="p2", sex="male", country="IN", education_years=0, words_recalled=0, history="falls"
+    ),
+    memory_answers(id="p3", knows_date=None, onset="weeks", history="low_mood;falls"),
+]
+HEADER, *BODY = CLEAN = lines_of(PEOPLE)
+
+
+@pytest.fixture
+def score(run, tmp_path):
+    def score(content, *options, form="memory"):
+        path = tmp_path / "rows"
+        path.write_bytes(content if isinstance(content, bytes) else csv_bytes(content))
+        status, out, err = run("score", form, path, *options)
+        return status, list(csv.DictReader(io.StringIO(out))), err
+
+    return score
+
+
+def label_of(name, value):
+    if name == "id" or not FIELDS[name].options:
+        return value
+    if name == "history":
+        return FIELDS[name].display([] if value == "no" else value.split(";"))
+    return str(FIELDS[name].unknown) if value is None else FIELDS[name].display(value)
+
+
+def in_words(language, wording):
+    with translation.override(language):
+        header = [str(getattr(FIELDS[n], wording)) if n in FIELDS else n for n in HEADER]
+        return [header, *([*map(label_of, HEADER, row)] for row in BODY)]
+
+
+def headed(pattern):
+    return [[pattern.format(name) if name != "id" else name for name in HEADER], *BODY]
+
+
+def retyped(names, spellings):
+    return [
+        HEADER,
+        *(
+            [spellings.get(v, v) if n in names else v for n, v in zip(HEADER, row, strict=True)]
+            for row in BODY
+        ),
+    ]
+
+
+def xls_bytes(lines):
+    book, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Camp")
+    for row, line in enumerate(lines):
+        for column, cell in enumerate(line):
+            sheet.write(row, column, cell)
+    book.save(saved)
+    return saved.getvalue()
+
+
+SAME_PEOPLE = {
+    "questions and labels": lambda: in_words("en", "verbose_name"),
+    "short names and labels": lambda: in_words("en", "short"),
+    "Hindi questions and labels": lambda: in_words("hi", "verbose_name"),
+    "Hindi short names": lambda: in_words("hi", "short"),
+    "Kobo's groups": lambda: headed("visit/items/{}"),
+    "ODK's groups": lambda: headed("visit-{}"),
+    "Briefcase's groups": lambda: headed("data:visit:{}"),
+    "Kobo's labelled groups": lambda: [
+        [f"Part 1/{each}" for each in in_words("en", "verbose_name")[0]],
+        *BODY,
+    ],
+    "numbered questions": lambda: [
+        [f"{at}. {each}" for at, each in enumerate(in_words("en", "verbose_name")[0])],
+        *BODY,
+    ],
+    "questions above codes": lambda: [in_words("en", "verbose_name")[0], *CLEAN],
+    "codes above questions": lambda: [HEADER, in_words("en", "verbose_name")[0], *BODY],
+    "headings on each page": lambda: [HEADER, BODY[0], HEADER, *BODY[1:]],
+    "a district beside the item": lambda: [["District", *HEADER], *(["Agra", *r] for r in BODY)],
+    "REDCap's bookkeeping": lambda: [
+        [*("record_id" if name == "id" else name for name in HEADER), "history_complete"],
+        *([*row, 2] for row in BODY),
+    ],
+    "correct and incorrect": lambda: retyped(
+        ORIENTATION_ITEMS, {1: "Correct", 0: "Incorrect", None: "."}
+    ),
+    "codes with labels": lambda: retyped(
+        IQCODE_ITEMS, {3: "3 - Not much change", 4: "A bit worse (4)"}
+    ),
+    "a clerk's words": lambda: retyped(
+        ["age", "sex", "education_years", "words_recalled", "country"],
+        {82: "82 Yrs.", "female": "महिला", 12: "12th pass", 0: "Nil", 2: "2/3", "IN": "भारत"},
+    ),
+    "a sheet for each camp": lambda: xlsx_bytes(
+        [["Read me"], ["Ask for the age first"]],
+        [HEADER, BODY[0]],
+        [["Second camp"], headed("g/{}")[0][::-1], *(row[::-1] for row in BODY[1:])],
+    ),
+    "Excel 97": lambda: xls_bytes(CLEAN),
+    "OpenDocument": lambda: ods_bytes(CLEAN),
+}
+
+
+@pytest.mark.parametrize("how", SAME_PEOPLE)
+def test_the_same_people_get_the_same_results(score, how):
+    status, clean, _ = score(CLEAN)
+    assert (status, [each["advice"] for each in clean]) == (
+        0,
+        ["see_doctor", "follow_up", "see_doctor"],
+    )
+    status, results, err = score(SAME_PEOPLE[how]())
+    assert (status, results) == (0, clean), err
+
+
+def well_but(heading, cells):
+    return lines_of([memory_answers() | {heading: cell} for cell in cells])
+
+
+@pytest.mark.parametrize(
+    ("heading", "cells", "advice"),
+    [
+        ("urgent_signs___stroke_signs", [0, 1], "urgent"),
+        ("checks/urgent_signs/danger", ["False", "True"], "urgent"),
+        ("warning_signs___fire", ["", "x"], "see_doctor"),
+        ("history___hallucinations", [0, 1], "see_doctor"),
+        ("Warning signs [Drove unsafely]", ["", "Drove unsafely"], "see_doctor"),
+        ("Seeing things that are not there", ["No", "Yes"], "see_doctor"),
+        (
+            "urgent_signs",
+            ["None of these", "A drooping face, a weak arm or slurred speech"],
+            "urgent",
+        ),
+        (
+            "Is any of this happening now? (choice=Talk of suicide, or someone is in danger)",
+            ["Unchecked", "Checked"],
+            "urgent",
+        ),
+    ],
+)
+def test_a_ticked_box_raises_the_advice(score, heading, cells, advice):
+    status, results, _ = score(well_but(heading, cells))
+    assert (status, [each["advice"] for each in results]) == (0, ["no_signs", advice])
+
+
+def test_ticks_add_to_the_summary_column_and_none_of_these_adds_nothing(score):
+    ticks = {"warning_signs": "", "warning_signs/none": 1, "warning_signs/fire": 0}
+    rows = [ticks, ticks | {"warning_signs": "driving"}, ticks | {"warning_signs/fire": 7}]
+    _, results, _ = score(lines_of([memory_answers() | row for row in rows]))
+    assert [each["advice"] for each in results] == ["no_signs", "see_doctor", ""]
+    assert results[2]["message"].startswith("warning_signs___fire: Answer 1")
+
+
+@pytest.mark.parametrize(
+    ("heading", "likely"),
+    [
+        ("warning_sign", "warning_signs"),
+        ("Any warnings?", "warning_signs"),
+        ("warning_signs___2", "warning_signs"),
+        ("Has any of this happened lately? (choice=Wandered)", "warning_signs"),
+        ("urgent", "urgent_signs"),
+        ("Emergency", "urgent_signs"),
+        ("stroke_sign", "urgent_signs___stroke_signs"),
+        ("got_lost", "warning_signs___got_lost"),
+        ("hallucination", "history___hallucinations"),
+        ("histroy", "history"),
+        ("onset___weeks", "onset"),
+        ("onset_time", "onset"),
+        ("rapid", "rapid_decline"),
+        ("word_recall", "words_recalled"),
+        ("delayed recall", "words_recalled"),
+        ("informant_yrs", "informant_years"),
+    ],
+)
+def test_a_column_that_may_raise_the_advice_is_never_passed_over(score, heading, likely):
+    status, results, err = score(well_but(heading, ["yes"]))
+    assert (status, results) == (2, [])
+    assert f"“{heading}” looks like {likely}," in err
+    assert score(well_but(heading, ["yes"]), "--ignore", heading)[0] == 0
+
+
+def test_columns_about_other_things_are_only_named(score):
+    others = ["village", "notes", "alcohol", "stroke", "informant_name", "mmse", "_uuid", "start"]
+    status, _, err = score(lines_of([memory_answers() | dict.fromkeys(others, "a")]))
+    assert (status, err.strip()) == (0, f"Ignored columns: {', '.join(others)}.")
+
+
+def test_a_sheet_with_a_misspelt_heading_is_not_read_as_blank(score):
+    misspelt = [name.replace("iqcode_7", "iqcde_7") for name in HEADER]
+    status, _, err = score(xlsx_bytes(CLEAN, [misspelt, *BODY]))
+    assert status == 2
+    assert "“Sheet1” lacks: iqcode_7 (“iqcde_7”?)" in err
+
+
+def test_signs_on_a_sheet_of_their_own_stop_the_file(score):
+    status, _, err = score(xlsx_bytes(CLEAN, [["id", "urgent_signs"], ["p2", "yes"]]))
+    assert status == 2
+    assert "“Sheet1” has urgent_signs" in err
+
+
+def test_sheets_that_are_left_out_are_named_and_a_bad_row_names_its_sheet(score):
+    bad = lines_of([memory_answers(age="old")])
+    status, _, err = score(xlsx_bytes(CLEAN, [["Totals"], [3]], bad))
+    assert status == 1
+    assert "Sheets left out: Sheet1." in err
+    assert "Row 2 (Sheet2): age:" in err
+
+
+def test_rs_na_counts_as_dont_know_and_is_queried(score):
+    rows = [memory_answers(**dict.fromkeys(IQCODE_ITEMS[:5], word)) for word in ("NA", "", "na")]
+    _, (from_r, blank, never_did), _ = score(lines_of(rows))
+    assert (from_r["advice"], never_did["advice"]) == (blank["advice"], "no_signs")
+    assert blank["advice"] == "follow_up"
+    assert "iqcode_5: NA is read as" in from_r["message"]
+
+
+def test_a_formula_that_was_never_calculated_is_no_answer(score):
+    lines = lines_of([memory_answers(warning_signs="=IF(1,1,0)"), memory_answers(note="=1+1")])
+    zeros = io.BytesIO()
+    with xlsxwriter.Workbook(zeros) as book:
+        sheet = book.add_worksheet()
+        for row, line in enumerate(lines):
+            sheet.write_row(row + 2, 1, line)
+    for content in (xlsx_bytes(lines), zeros.getvalue()):
+        _, (formula, other), _ = score(content)
+        assert formula["message"].startswith("warning_signs: This formula has no result")
+        assert other["advice"] == "no_signs"
+
+
+def test_measures_are_read_as_a_nurse_writes_them(score):
+    clean = risk_answers(bmi=None, height_cm=177.8, weight_kg=70, systolic_bp=130, medications=0)
+    typed = clean | {"height_cm": "5'10\"", "weight_kg": "70 kg", "systolic_bp": "130/80"}
+    _, (first, second), _ = score(lines_of([clean, typed | {"medications": "Nil"}]), form="risk")
+    assert first == second
+    assert first["status"] == "scored"
