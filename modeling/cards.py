@@ -6,13 +6,16 @@ import textwrap
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import joblib
 from numpy.typing import ArrayLike
-from sklearn.pipeline import Pipeline
 
 from modeling.catalogue import Model
-from modeling.metrics import Interval, calibration_bins
+from modeling.metrics import Bin, Interval, calibration_bins
+
+if TYPE_CHECKING:
+    from sklearn.pipeline import Pipeline
 
 NOT_VALIDATED = "The model has had no clinical validation or approval, and gives no diagnosis."
 
@@ -20,7 +23,8 @@ NOT_VALIDATED = "The model has had no clinical validation or approval, and gives
 @dataclass(frozen=True)
 class Trained:
     model: Model
-    pipeline: Pipeline
+    # A calibration has none.
+    pipeline: "Pipeline | None"
     card: str
 
     def save(self, folder: Path) -> None:
@@ -28,6 +32,8 @@ class Trained:
         document = json.dumps(self.model.document, ensure_ascii=False, separators=(",", ":"))
         (folder / "model.json").write_text(document + "\n", encoding="utf-8")
         (folder / "card.md").write_text(self.card, encoding="utf-8")
+        if self.pipeline is None:
+            return
         # A pickled SVM holds rows of the cohort.
         (folder / "pipeline.joblib").touch(mode=0o600)
         joblib.dump(self.pipeline, folder / "pipeline.joblib")
@@ -49,8 +55,11 @@ def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
 
 
 def calibration_table(outcomes: ArrayLike, probabilities: ArrayLike) -> str:
-    headings = ["people", "mean probability", "share with dementia"]
-    return table(headings, calibration_bins(outcomes, probabilities))
+    return bins_table(calibration_bins(outcomes, probabilities))
+
+
+def bins_table(bins: Iterable[Bin]) -> str:
+    return table(["people", "mean probability", "share with dementia"], bins)
 
 
 def _cell(value: object) -> str:

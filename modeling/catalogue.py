@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from modeling.documents import FORMAT, ModelError
+from modeling.documents import FORMAT, LOCAL_FORMAT, ModelError
 from modeling.future import FutureDocument, FutureModel
 from modeling.memory.predictor import MemoryDocument, MemoryModel
 from modeling.risk.predictor import RiskDocument, RiskModel
@@ -31,7 +31,7 @@ def bundled(form: str) -> Model:
 
 
 def load(form: str, directory: Path) -> Model:
-    """The model in a folder that `train` wrote. The path of its model.json serves too."""
+    """The model in a folder that `train` or `calibrate` wrote, or in the model.json itself."""
     path = directory if directory.is_file() else directory / "model.json"
     try:
         with path.open("rb") as file:
@@ -46,9 +46,10 @@ def parse(form: str, document: bytes | str | dict[str, Any]) -> Model:
     content = document if isinstance(document, dict) else _decoded(document)
     if not isinstance(content, dict) or not {"format", "form"} <= content.keys():
         raise ModelError("This is not a model.json written by the train command.")
-    if content["format"] != FORMAT:
+    if content["format"] not in (FORMAT, LOCAL_FORMAT):
         raise ModelError(
-            f"The model is in format {content['format']!r:.20}; this release reads format {FORMAT}."
+            f"The model is in format {content['format']!r:.20}; "
+            f"this release reads formats {FORMAT} and {LOCAL_FORMAT}."
         )
     if content["form"] != form:
         raise ModelError(f"The model is for the {content['form']!s:.20} form, not for {form}.")

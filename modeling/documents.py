@@ -2,11 +2,17 @@
 
 import hashlib
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 FORMAT = 1
+# The same with LOCAL_PARTS, which a release that knows only the first must refuse and not ignore.
+LOCAL_FORMAT = 2
+LOCAL_PARTS = ("calibration", "base_rates")
+AGE_BANDS = ("60-64", "65-69", "70-74", "75-79", "80-84", "85-89", "90+")
+PERCENT_LIMITS = (0.1, 80)
+PRINTABLE = r"^[^\x00-\x1f]*$"
 
 # No fitted weight or log ratio comes near this bound, and within it nothing overflows.
 Weight = Annotated[float, Field(ge=-50, le=50)]
@@ -20,21 +26,69 @@ class Part(BaseModel):
     model_config = ConfigDict(strict=True, extra="forbid", allow_inf_nan=False, frozen=True)
 
 
+Percent = Annotated[float, Field(ge=PERCENT_LIMITS[0], le=PERCENT_LIMITS[1])]
+ByAge = Annotated[
+    tuple[Percent | None, ...],
+    Field(min_length=len(AGE_BANDS), max_length=len(AGE_BANDS), strict=False),
+]
+
+
+class BaseRates(Part):
+    """The percentage with dementia in each of AGE_BANDS, from a survey of one place."""
+
+    source: str = Field(min_length=1, max_length=200, pattern=PRINTABLE)
+    female: ByAge
+    male: ByAge
+
+    @model_validator(mode="after")
+    def _not_empty(self) -> Self:
+        if not (any(self.female) and any(self.male)):
+            raise ValueError("each sex needs at least one rate")
+        return self
+
+    @property
+    def key(self) -> str:
+        return _digest(self.model_dump(mode="json"))
+
+
 class Document(Part):
-    format: Literal[1]
+    format: Literal[1, 2]
     form: str
-    cohort: str = Field(min_length=1, max_length=300, pattern=r"^[^\x00-\x1f]*$")
+    cohort: str = Field(min_length=1, max_length=300, pattern=PRINTABLE)
     figures: dict[Annotated[str, Field(pattern=r"^\w{1,60}$")], float] = Field(max_length=50)
+
+
+class RatioDocument(Document):
+    """Of a model whose likelihood ratio multiplies a base rate: its own, or else the country's."""
+
+    base_rates: BaseRates | None = None
+
+
+def _digest(parameters: dict[str, Any]) -> str:
+    return hashlib.sha256(json.dumps(parameters, sort_keys=True).encode()).hexdigest()[:8]
+
+
+def without_rates(version: str) -> str:
+    """A version is FORM-PARAMETERS, then +RATES if the model has rates of its own."""
+    return version.partition("+")[0]
 
 
 class Predictor:
     def __init__(self, document: Document) -> None:
-        self.document: dict[str, Any] = document.model_dump(mode="json")
+        absent = {name for name in LOCAL_PARTS if getattr(document, name, None) is None}
+        self.document: dict[str, Any] = document.model_dump(mode="json", exclude=absent)
+        self.is_local = len(absent) < len(LOCAL_PARTS)
+        self.is_calibrated = "calibration" not in absent
+        self.document["format"] = LOCAL_FORMAT if self.is_local else FORMAT
+        self.base_rates: BaseRates | None = getattr(document, "base_rates", None)
         self.cohort = document.cohort
         self.figures = document.figures
-        parameters = document.model_dump(mode="json", exclude={"cohort", "figures"})
-        digest = hashlib.sha256(json.dumps(parameters, sort_keys=True).encode()).hexdigest()
-        self.version = f"{document.form}-{digest[:8]}"
+        parameters = document.model_dump(
+            mode="json", exclude={"cohort", "figures", "base_rates", *absent}
+        )
+        self.version = f"{document.form}-{_digest(parameters | {'format': FORMAT})}"
+        if self.base_rates:
+            self.version += f"+{self.base_rates.key}"
 
     def wrong_way(self) -> list[str]:
         """The features on which a worse answer lowers the result; empty for a sound model."""

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy.stats import binomtest, rankdata
 
 Z_95 = NormalDist().inv_cdf(0.975)
 
@@ -20,6 +19,9 @@ class Interval(NamedTuple):
 
     def __str__(self) -> str:
         return f"{self.value:.3f} ({self.low:.3f} to {self.high:.3f})"
+
+
+UNKNOWN = Interval(math.nan, math.nan, math.nan)
 
 
 class Bin(NamedTuple):
@@ -36,10 +38,9 @@ def auc(outcomes: ArrayLike, scores: ArrayLike) -> Interval:
     is_case, values = np.asarray(outcomes) == 1, np.asarray(scores, dtype=float)
     cases, controls = int(is_case.sum()), int((~is_case).sum())
     if not cases or not controls:
-        return Interval(math.nan, math.nan, math.nan)
-    ranks = rankdata(values)
-    controls_below = (ranks[is_case] - rankdata(values[is_case])) / controls
-    cases_below = (ranks[~is_case] - rankdata(values[~is_case])) / cases
+        return UNKNOWN
+    controls_below = _share_below(values[~is_case], values[is_case])
+    cases_below = _share_below(values[is_case], values[~is_case])
     area = float(controls_below.mean())
     if min(cases, controls) < 2 or area in (0, 1):
         return Interval(area, 0.0, 1.0)
@@ -49,6 +50,13 @@ def auc(outcomes: ArrayLike, scores: ArrayLike) -> Interval:
     return Interval(area, odds / (odds + spread), odds * spread / (1 + odds * spread))
 
 
+def _share_below(others: np.ndarray, values: np.ndarray) -> np.ndarray:
+    """A tie counts as a half."""
+    ordered = np.sort(others)
+    places = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
+    return places / (2 * len(ordered))
+
+
 def brier(outcomes: ArrayLike, probabilities: ArrayLike) -> float:
     return float(np.mean((np.asarray(probabilities, dtype=float) - np.asarray(outcomes)) ** 2))
 
@@ -56,10 +64,15 @@ def brier(outcomes: ArrayLike, probabilities: ArrayLike) -> float:
 def proportion(hits: ArrayLike) -> Interval:
     """The share that is true, with Wilson's interval; NaN if there is nobody to count."""
     flags = np.asarray(hits, dtype=bool)
-    if not flags.size:
-        return Interval(math.nan, math.nan, math.nan)
-    low, high = binomtest(int(flags.sum()), flags.size).proportion_ci(method="wilson")
-    return Interval(float(flags.mean()), float(low), float(high))
+    return wilson(float(flags.mean()), flags.size) if flags.size else UNKNOWN
+
+
+def wilson(share: float, people: float) -> Interval:
+    """`people` need not be whole, so that it serves a weighted share too, as SciPy's does not."""
+    pull = Z_95**2 / people
+    centre = (share + pull / 2) / (1 + pull)
+    margin = math.sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
+    return Interval(share, max(centre - margin, 0.0), min(centre + margin, 1.0))
 
 
 def calibration_bins(outcomes: ArrayLike, probabilities: ArrayLike, bins: int = 5) -> list[Bin]:

@@ -1,5 +1,6 @@
 """The likelihood ratio of a memory check, from the lines in a model.json."""
 
+import math
 from functools import lru_cache
 from itertools import product
 from typing import Annotated, NamedTuple, Self
@@ -7,12 +8,14 @@ from typing import Annotated, NamedTuple, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from modeling.documents import Document, Part, Predictor
+from modeling.documents import Part, Predictor, RatioDocument
 
 FEATURES = ("errors", "iqcode")
 LINES = {"both": FEATURES, "orientation": ("errors",), "informant": ("iqcode",)}
 EXTREMES = {"errors": (0, 11), "iqcode": (3, 5)}
 MAX_LOG_RATIO = 700  # Beyond it, exp() overflows.
+# A slope above 0 keeps the order of results, so a worse answer never lowers one.
+CALIBRATION_LIMITS = {"intercept": (-5, 5), "slope": (0.1, 4)}
 
 Coefficient = Annotated[float, Field(ge=-1e6, le=1e6)]
 
@@ -71,7 +74,33 @@ class Schooling(Part):
         return self
 
 
-class MemoryDocument(Document):
+class Calibration(Part):
+    """ln LR' = intercept + slope × ln LR. Each margin is half of that term's 95% interval."""
+
+    intercept: float
+    slope: float
+    intercept_margin: float = Field(ge=0, le=10)
+    slope_margin: float = Field(ge=0, le=10)
+    correlation: float = Field(ge=-1, le=1)
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        for name, (low, high) in CALIBRATION_LIMITS.items():
+            if not low <= getattr(self, name) <= high:
+                raise ValueError(f"its {name} must be from {low} to {high}")
+        return self
+
+    def applied_to(self, log_lr: Estimate) -> Estimate:
+        """The range gains the calibration's own uncertainty, as an independent error."""
+        value = min(self.intercept + self.slope * log_lr.value, MAX_LOG_RATIO)
+        fixed, growing = self.intercept_margin, self.slope_margin * log_lr.value
+        margin = math.sqrt(max(fixed**2 + 2 * self.correlation * fixed * growing + growing**2, 0))
+        below, above = (math.hypot(self.slope * (end - log_lr.value), margin) for end in log_lr[1:])
+        return Estimate(value, value - below, value + above)
+
+
+class MemoryDocument(RatioDocument):
+    calibration: Calibration | None = None
     schooling: Schooling
     range_tail: float = Field(gt=0, lt=0.5)
     lines: Lines
@@ -80,6 +109,7 @@ class MemoryDocument(Document):
 class MemoryModel(Predictor):
     def __init__(self, document: MemoryDocument) -> None:
         super().__init__(document)
+        self._calibration = document.calibration
         self._schooling = document.schooling
         self._tails = np.array([document.range_tail, 1 - document.range_tail])
         self._lines: dict[str, Line] = dict(document.lines)
@@ -89,7 +119,10 @@ class MemoryModel(Predictor):
     def log_lr(
         self, errors: float | None, iqcode: float | None, education_years: float
     ) -> Estimate:
-        """The natural log of the likelihood ratio and its range. None leaves that half out."""
+        """The natural log of the likelihood ratio and its range. None leaves that half out.
+
+        The informant's half by itself is never calibrated: what a family reports stands anywhere.
+        """
         if errors is None and iqcode is None:
             raise ValueError("At least one half of the check is needed")
         name = "informant" if errors is None else "orientation" if iqcode is None else "both"
@@ -98,7 +131,10 @@ class MemoryModel(Predictor):
         share = min(max((education_years - start) / (end - start), 0.0), 1.0)
         shift = share * self._lines[name].shift
         widening = share * self._schooling.widening
-        return Estimate(value + shift, low + shift - widening, high + shift + widening)
+        estimate = Estimate(value + shift, low + shift - widening, high + shift + widening)
+        if self._calibration and name != "informant":
+            return self._calibration.applied_to(estimate)
+        return estimate
 
     def wrong_way(self) -> list[str]:
         return [

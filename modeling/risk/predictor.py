@@ -13,7 +13,7 @@ from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
-from modeling.documents import Document, Part, Predictor, Weight
+from modeling.documents import Part, Predictor, RatioDocument, Weight
 
 # 1: more never lowers the result. -1: more never raises it. Late in life, weight and pressure
 # often fall with dementia; left free, their trees also single out the filled-in median.
@@ -56,7 +56,7 @@ class RatioLimit(Part):
     high: float = Field(ge=1, le=1000)
 
 
-class RiskDocument(Document):
+class RiskDocument(RatioDocument):
     limit: RatioLimit
     fields: dict[str, Steps]
 

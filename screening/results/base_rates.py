@@ -5,6 +5,8 @@ from functools import lru_cache
 from itertools import pairwise
 from statistics import fmean
 
+from modeling.documents import BaseRates
+
 YOUNGEST = 60
 AGES = (62, 67, 72, 77, 82, 87, 92)
 HALVING_YEARS = 6
@@ -47,10 +49,14 @@ def interpolated(percentages: tuple[float | None, ...], age: float) -> float:
 
 
 @lru_cache(maxsize=8192)
-def base_rate(country: str | None, age: float, sex: str | None) -> float | None:
+def base_rate(
+    country: str | None, age: float, sex: str | None, local: BaseRates | None = None
+) -> float | None:
     """None under 60. An unknown sex, or a country with no survey, gets the mean of the rest."""
     if age < YOUNGEST:
         return None
-    countries = [country] if country in PERCENT_WITH_DEMENTIA else list(PERCENT_WITH_DEMENTIA)
     sexes = [sex] if sex in ("female", "male") else ["female", "male"]
+    if local:
+        return fmean(interpolated(getattr(local, each), age) for each in sexes)
+    countries = [country] if country in PERCENT_WITH_DEMENTIA else list(PERCENT_WITH_DEMENTIA)
     return fmean(interpolated(PERCENT_WITH_DEMENTIA[c][s], age) for c in countries for s in sexes)

@@ -47,7 +47,7 @@ def test_the_version_follows_the_parameters_alone():
 @pytest.mark.parametrize(
     ("form", "path", "value", "cause"),
     [
-        ("memory", "format", 2, "format 2"),
+        ("memory", "format", 3, "format 3"),
         ("memory", "form", "risk", "for the risk form"),
         ("memory", "lines.both.errors", float("nan"), "lines.both.errors"),
         ("memory", "lines.both.errors", "0.5", "lines.both.errors"),

@@ -47,7 +47,7 @@ def score(answers: Answers, model: MemoryModel) -> Result:
     reading, schooling = Reading.of(orientation, informant), schooling_of(answers)
     log_lr = reading.log_lr(model, schooling)
     ratio = math.exp(log_lr.value)
-    typical = base_rate(answers["country"], answers["age"], answers["sex"])
+    typical = base_rate(answers["country"], answers["age"], answers["sex"], model.base_rates)
     probability = updated(typical, log_lr.value) if typical else None
     doubts = orientation.doubts + informant.doubts
     iqcode = round(informant.iqcode or 0, DECIMALS)

@@ -18,7 +18,7 @@ FLOORS = (
 
 
 def score_one(answers: Answers, explanation: Explanation, model: RiskModel) -> Result:
-    typical = base_rate(answers["country"], answers["age"], answers["sex"])
+    typical = base_rate(answers["country"], answers["age"], answers["sex"], model.base_rates)
     if typical is None:
         return Result(Status.INSUFFICIENT, model=model.version)
     ratio = math.exp(explanation.log_lr)
