@@ -48,10 +48,13 @@ def calibrate(sample: Sample, log_lr: np.ndarray, base_rate: np.ndarray) -> Fit:
     seen = sample.examined
     base_log_odds = np.log(base_rate / (1 - base_rate))
     people = People(log_lr[seen], base_log_odds[seen], sample.outcome[seen], sample.weights)
-    before = (sample.probability[seen] - people.outcome) ** 2
-    after = _unseen_errors(people, sample.strata[seen])
+    active, unseen = sample.probability[seen], _cross_validated(people, sample.strata[seen])
+    before, after = (active - people.outcome) ** 2, ((unseen - people.outcome) ** 2).mean(axis=0)
     shares, gains = people.weights / people.weights.sum(), before - after
-    error = np.linalg.norm(shares * (gains - shares @ gains))
+    observed = np.linalg.norm(shares * (gains - shares @ gains))
+    # Where no rare case happened to turn up, the spread that was seen is far too small.
+    spread = 2 * (unseen.mean(axis=0) - active) * np.sqrt(active * (1 - active))
+    error = max(observed, np.linalg.norm(shares * spread))
     return Fit(_with_margins(people), float(shares @ before), float(shares @ after), float(error))
 
 
@@ -73,16 +76,16 @@ def _evidence(people: People) -> np.ndarray:
     return people.weights * effective_size(people.weights) / people.weights.sum()
 
 
-def _unseen_errors(people: People, strata: np.ndarray) -> np.ndarray:
-    """Each fold has its share of every stratum and outcome, however rare."""
-    random, errors = np.random.default_rng(0), np.zeros(len(strata))
-    for _ in range(REPEATS):
+def _cross_validated(people: People, strata: np.ndarray) -> np.ndarray:
+    """A row of probabilities for each repeat. Each fold has its share of the rare cases."""
+    random, probabilities = np.random.default_rng(0), np.empty((REPEATS, len(strata)))
+    for repeat in probabilities:
         order = np.lexsort((random.random(len(strata)), people.outcome, strata))
         for fold in range(FOLDS):
             unseen = order[fold::FOLDS]
             terms = _fit(people.among(np.setdiff1d(order, unseen)))
-            errors[unseen] += (expit(people.log_odds(terms)) - people.outcome)[unseen] ** 2
-    return errors / REPEATS
+            repeat[unseen] = expit(people.among(unseen).log_odds(terms))
+    return probabilities
 
 
 def _with_margins(people: People) -> dict[str, float]:

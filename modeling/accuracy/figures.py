@@ -3,7 +3,8 @@
 Sensitivity turns on a few missed cases who each stand for many, so a normal approximation fails,
 and a bootstrap gives no width at all when none was found. The corrected intervals are therefore
 the middle 95% of a posterior: Dirichlet within each stratum, with Jeffreys' prior of half a
-person with dementia and half a person without.
+person with dementia and half a person without. Where cases are rare those halves pull one way, so
+an interval also takes in the middle 95% without them.
 """
 
 import math
@@ -15,7 +16,7 @@ from modeling import metrics
 from modeling.accuracy.sample import Sample, effective_size
 from modeling.metrics import UNKNOWN, Bin, Interval, proportion, wilson
 
-DRAWS = 4000
+DRAWS = 2000
 AUC_DRAWS, AUC_BINS = 1000, 50
 FEWEST_FOR_AUC = 5
 # Equal fifths would put nearly every case in one band, since most people's probability is tiny.
@@ -99,18 +100,19 @@ def weighted_table(sample: Sample, results: np.ndarray, levels: int) -> np.ndarr
 
 
 def _posterior(sample: Sample, results: np.ndarray, draws: int) -> np.ndarray:
-    """Draws of `weighted_table`. They are seeded, so the same data give the same interval."""
+    """Draws of `weighted_table`, without the prior and with it. Seeded, so that they repeat."""
     random, levels = np.random.default_rng(0), int(max(results.max(), 1)) + 1
-    tables = np.zeros((draws, levels, 2))
+    tables = np.zeros((2, draws, levels, 2))
     for stratum in np.unique(sample.strata):
         members = sample.strata == stratum
         seen = members & sample.examined
         cells = 2 * results[seen] + sample.outcome[seen].astype(int)
         counts = np.bincount(cells, minlength=2 * levels).reshape(levels, 2)
         prior = 0.5 * np.bincount(results[members], minlength=levels) / members.sum()
-        shares = random.gamma(counts + prior[:, None], size=tables.shape)
+        bare = random.gamma(counts, size=tables.shape[1:])
+        shares = np.array([bare, bare + random.gamma(prior[:, None], size=bare.shape)])
         size = random.gamma(members.sum(), size=(draws, 1, 1))
-        tables += size * shares / shares.sum(axis=(1, 2), keepdims=True)
+        tables += size * shares / shares.sum(axis=(-2, -1), keepdims=True)
     return tables
 
 
@@ -132,5 +134,5 @@ def _area(table: np.ndarray) -> np.ndarray:
 def _interval(value: np.ndarray, draws: np.ndarray) -> Interval:
     if np.isnan(value):
         return UNKNOWN
-    low, high = np.quantile(draws, [0.025, 0.975])
-    return Interval(float(value), float(min(low, value)), float(max(high, value)))
+    limits = [value, *np.quantile(draws, [0.025, 0.975], axis=-1).flat]
+    return Interval(float(value), float(min(limits)), float(max(limits)))

@@ -51,6 +51,14 @@ class Sample:
     def examined(self) -> np.ndarray:
         return ~np.isnan(self.outcome)
 
+    @cached_property
+    def positive(self) -> np.ndarray:
+        return self.advice == POSITIVE
+
+    @cached_property
+    def with_a_probability(self) -> "Sample":
+        return self.among(~np.isnan(self.probability))
+
     @property
     def is_complete(self) -> bool:
         return bool(self.examined.all())
@@ -58,7 +66,7 @@ class Sample:
     @property
     def holds_only_the_referred(self) -> bool:
         """Of the examined."""
-        is_sent = (self.referred | (self.advice == POSITIVE))[self.examined]
+        is_sent = (self.referred | self.positive)[self.examined]
         return bool(is_sent.size and is_sent.mean() >= NEARLY_ALL)
 
     @cached_property

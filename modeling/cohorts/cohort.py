@@ -1,4 +1,4 @@
-"""People with a known outcome, in the product's own field names."""
+"""People and their outcomes, in the product's own field names."""
 
 from dataclasses import dataclass, field, replace
 from typing import Self
@@ -19,6 +19,8 @@ SEXES = {1: "male", 2: "female"}  # As all three surveys code it.
 class Cohort:
     """One row a person. `dementia` is 1 or 0, sex is female or male, and unknown is NaN.
 
+    Those with no outcome were screened but not examined.
+
     `notes` say what a reader of its figures must know: the outcome, proxies, who was left out.
     """
 
@@ -30,6 +32,10 @@ class Cohort:
     def cases(self) -> int:
         return int(self.people[OUTCOME].sum())
 
+    @property
+    def examined(self) -> int:
+        return int(self.people[OUTCOME].count())
+
     def keeping(self, kept: pd.Series, reason: str) -> Self:
         """The people marked in `kept`, with a note of how many others were left out, and why."""
         if kept.all():
@@ -38,12 +44,13 @@ class Cohort:
         return replace(self, people=self.people[kept], notes=[*self.notes, note])
 
     def require(self, each: int, purpose: str) -> None:
-        if min(self.cases, len(self.people) - self.cases) < each:
+        if min(self.cases, self.examined - self.cases) < each:
             need = f"{purpose} needs at least {each} with dementia and {each} without."
             raise ModelError(" ".join([f"{self}.", need, *self.notes]))
 
     def __str__(self) -> str:
-        return f"{self.name}: {len(self.people):,} people, {self.cases:,} with dementia"
+        examined = f" {self.examined:,} examined," if self.examined < len(self.people) else ""
+        return f"{self.name}: {len(self.people):,} people,{examined} {self.cases:,} with dementia"
 
 
 def require_columns(missing: list[str], source: str) -> None:

@@ -1,7 +1,10 @@
 """Tells which kind of cohort a path holds, and reads a table in the forms' own field names."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable, Iterator
+from functools import cache, partial
+from itertools import islice
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
@@ -9,12 +12,22 @@ from modeling.cohorts.cohort import OUTCOME, Cohort
 from modeling.tables import Table, TableError, open_table
 from modeling.tables.limits import COHORT_LIMITS
 from questionnaires.fields import YesNo
-from questionnaires.models import QUESTIONNAIRES
+from questionnaires.models import QUESTIONNAIRES, Answers
 from questionnaires.validation import judge
 from screening.batch.scoring import checked_rows
 from screening.instruments import TRAINED
+from screening.instruments.cohort_results import BATCH_ROWS
 from screening.reading.columns import require_columns
 from screening.reading.headings import Headings
+from screening.results.result import Status
+
+MARKS = (OUTCOME, "referred")
+# What is read of the site's own export, beside the answers and the MARKS.
+EXPORTED = ("person_id", "taken_on", "taken_month", "review_state", "status", "advice", "model")
+NOT_COUNTED = [
+    ("review_state", ["rejected"], "as rejected or withdrawn"),
+    ("status", [Status.URGENT, Status.INSUFFICIENT], "as urgent or insufficient"),
+]
 
 
 def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
@@ -25,7 +38,7 @@ def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
         raise TableError("--cycles applies only to a folder of NHANES files.")
     signature = training.EXPORT_COLUMNS
     if path.suffix.lower() != ".dta":
-        headings = Headings.of_form(form, ["id", OUTCOME, *signature])
+        headings = Headings.of_form(form, ["id", *MARKS, *EXPORTED, *signature])
         with open_table(path, headings, COHORT_LIMITS) as table:
             if signature.isdisjoint(table.columns):
                 return _own_table(form, table, path.name)
@@ -35,29 +48,60 @@ def read_cohort(form: str, path: Path, cycles: Collection[str] = ()) -> Cohort:
 def _own_table(form: str, table: Table, name: str) -> Cohort:
     """Answers are checked and read exactly as `score` reads them."""
     if any(OUTCOME not in columns for columns in table.sheets.values()):
-        raise TableError(f"The file needs a column called {OUTCOME}, holding 1 or 0.")
+        raise TableError(
+            f"The file needs a column called {OUTCOME}: 1, 0, or blank for those not examined."
+        )
     training = TRAINED[form].training()
     require_columns(form, table, training.OPTIONAL_COLUMNS)
-    outcome_field = YesNo(OUTCOME)
+    people = frame_of(form, _rows(form, table))
+    if people.empty:
+        raise TableError("The file has no rows below its header.")
+    needed = QUESTIONNAIRES[form].missing_columns(set(table.columns))
+    notes = [f"The file has no column for: {', '.join(needed)}."] if needed else []
+    printable_name = "".join(filter(str.isprintable, name))[:200]
+    return _one_screening_each(Cohort(printable_name, people, notes))
+
+
+def frame_of(form: str, rows: Iterable[tuple[Answers, dict[str, Any]]]) -> pd.DataFrame:
+    """From each person's checked answers, and what else is known of them."""
+    features = TRAINED[form].training().features
+    people = ({**answers, **features(answers), **others} for answers, others in rows)
+    frames = []
+    while batch := list(islice(people, BATCH_ROWS)):
+        frames.append(pd.DataFrame(batch, dtype=object))
+    frame = pd.concat(frames, ignore_index=True).infer_objects() if frames else pd.DataFrame()
+    return frame.astype(dict.fromkeys(frame.columns[frame.isna().all()], float))
+
+
+def _rows(form: str, table: Table) -> Iterator[tuple[Answers, dict[str, Any]]]:
+    marks = {name: cache(partial(judge, YesNo(name))) for name in MARKS if name in table.columns}
+    texts = [name for name in EXPORTED if name in table.columns]
     rows_by_id: dict[str, object] = {}
-    people = {}
     for number, cells, (answers, errors, *_) in checked_rows(form, table):
-        outcome = judge(outcome_field, cells[OUTCOME])
+        others = {name: cells[name].strip() for name in texts}
+        if answers["urgent_signs"] and "row" not in errors:
+            errors.clear()  # The check stopped there, and is left out.
         if "age" not in cells:
             errors.pop("age", None)
-        if outcome.error:
-            errors[OUTCOME] = outcome.error
+        for name, verdict_on in marks.items():
+            others[name], error, _query = verdict_on(cells[name])
+            if error:
+                errors[name] = error
         if (key := cells.get("id", "").strip()) and rows_by_id.setdefault(key, number) != number:
             errors["id"] = f"Row {rows_by_id[key]} has it too. Keep one row for each person."
         for field, cause in errors.items():
             raise TableError(f"Row {number}, {field}: {cause}")
-        people[number] = {**answers, **training.features(answers), OUTCOME: outcome.value}
-    if not people:
-        raise TableError("The file has no rows below its header.")
+        yield answers, others
 
-    frame = pd.DataFrame.from_dict(people, orient="index")
-    frame = frame.astype(dict.fromkeys(frame.columns[frame.isna().all()], float))
-    needed = QUESTIONNAIRES[form].missing_columns(set(table.columns))
-    notes = [f"The file has no column for: {', '.join(needed)}."] if needed else []
-    printable_name = "".join(filter(str.isprintable, name))[:200]
-    return Cohort(printable_name, frame, notes).keeping(frame[OUTCOME].notna(), "with no outcome")
+
+def _one_screening_each(cohort: Cohort) -> Cohort:
+    """A person's first, since a later one may have been made because of how they turned out."""
+    for column, values, reason in NOT_COUNTED:
+        if column in cohort.people:
+            cohort = cohort.keeping(~cohort.people[column].isin(values), reason)
+    if "person_id" not in cohort.people:
+        return cohort
+    days = [name for name in ("taken_on", "taken_month") if name in cohort.people]
+    persons = cohort.people.sort_values(days, kind="stable")["person_id"]
+    is_first = ~persons.duplicated() | (persons == "")
+    return cohort.keeping(is_first.sort_index(), "as a later screening of the same person")

@@ -1,16 +1,19 @@
-"""What the score, train and evaluate commands share."""
+"""What the score, train, evaluate and calibrate commands share."""
 
 import io
 import sys
 from argparse import ArgumentParser
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from django.core.management.base import BaseCommand, CommandError
 
 from modeling.catalogue import Model, ModelError, load
 from modeling.tables import TableError
 from screening.instruments import SCORED, TRAINED
+
+if TYPE_CHECKING:
+    from modeling.cards import Trained
 
 UNUSABLE = 2
 
@@ -34,10 +37,20 @@ class FileCommand(BaseCommand):
             self.stderr.write(warning)
         return model
 
+    def save(self, trained: "Trained", folder: Path) -> None:
+        try:
+            trained.save(folder)
+        except OSError as error:
+            raise ModelError(f"Cannot write to {folder}: {error.strerror}.") from error
+        self.stdout.write(trained.card)
+
 
 def add_model_option(parser: ArgumentParser) -> None:
     parser.add_argument(
-        "--model", type=Path, metavar="DIR", help="a folder from `train` (default: the bundled one)"
+        "--model",
+        type=Path,
+        metavar="DIR",
+        help="a folder from `train` or `calibrate` (default: the bundled model)",
     )
 
 
@@ -48,8 +61,8 @@ def add_cohort_arguments(parser: ArgumentParser) -> None:
         type=Path,
         required=True,
         metavar="PATH",
-        help="a table in the form's field names with a column `dementia`; for memory, a LASI-DAD "
-        "export; for risk, a NACC export or a folder of NHANES files",
+        help="a table in the form's field names with a column `dementia`, such as the site's own "
+        "export; for memory, a LASI-DAD export; for risk, a NACC export or a folder of NHANES files",
     )
     parser.add_argument(
         "--cycles",

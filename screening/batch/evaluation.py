@@ -1,52 +1,70 @@
-"""The report of `evaluate`."""
+"""What `evaluate` prints: a report, or its headline figures for a program."""
 
+import math
 from dataclasses import replace
-
-import pandas as pd
+from typing import Any
 
 from modeling import cards, evaluation
+from modeling.accuracy import figures
+from modeling.accuracy.sample import POSITIVE
 from modeling.catalogue import Model
-from modeling.cohorts.cohort import OUTCOME, Cohort
-from screening.instruments import TRAINED
-from screening.instruments.cohort_results import shipped_results
-from screening.results.base_rates import YOUNGEST
+from modeling.cohorts.cohort import Cohort
+from screening.batch.samples import ONLY_THE_REFERRED, screened
 
 
 def report(form: str, model: Model, cohort: Cohort) -> str:
     cohort.require(1, "Evaluation")
-    training = TRAINED[form].training()
-    people, notes = training.with_items(cohort.people), list(cohort.notes)
-    stand_ins = {}
-    for column, (value, note) in training.STAND_INS.items():
-        if not _holds(people, column):
-            stand_ins[column] = value
-            notes.append(note)
-    if not _holds(people, "age"):
-        stand_ins["age"] = YOUNGEST - 1  # An age that gets a likelihood ratio but no base rate.
-        notes.append("The cohort gives no ages, so its own rate stands in for the base rate.")
-
-    results = shipped_results(form, model, people.assign(**stand_ins))
-    if "age" in stand_ins:
-        rate = people[OUTCOME].mean()
-        weighted = results["likelihood_ratio"] * rate
-        results["probability"] = weighted / (weighted + 1 - rate)
-    scored = replace(cohort, people=people.assign(**results), notes=notes).keeping(
-        results["probability"].notna(),
-        "for want of a probability (under 60, an urgent sign, or answers missing or impossible)",
-    )
+    scored = _with_cautions(model, screened(form, model, cohort))
     scored.require(1, "Evaluation")
-    same_source = cohort.name.split()[0] == model.cohort.split()[0].rstrip(":")
     return cards.page(
         f"# Evaluation of {model.version}",
         f"Evaluated on {scored}.",
         f"Trained on {model.cohort}.",
-        "**Both come from one source. If anyone is in both, these figures flatter the model.**"
-        if same_source
-        else "",
         cards.bullets(scored.notes),
         *evaluation.sections(scored.people),
     )
 
 
-def _holds(people: pd.DataFrame, column: str) -> bool:
-    return column in people and bool(people[column].notna().any())
+def headline_figures(form: str, model: Model, cohort: Cohort) -> dict[str, Any]:
+    """What cannot be told is None, and the notes say why."""
+    scored = _with_cautions(model, screened(form, model, cohort))
+    sample = evaluation.sample_of(scored.people)
+    raw, corrected = evaluation.accuracy_of(scored.people, [POSITIVE])
+    estimates = {"auc": figures.auc(sample.with_a_probability), **corrected._asdict()}
+    return {
+        **{name: _known(estimate.value) for name, estimate in estimates.items()},
+        "brier": _known(figures.brier(sample.with_a_probability)),
+        "intervals": {
+            name: None if math.isnan(value) else [low, high]
+            for name, (value, low, high) in estimates.items()
+        },
+        "raw": {name: _known(estimate.value) for name, estimate in raw._asdict().items()},
+        "model": model.version,
+        "screened": len(sample),
+        "examined": scored.examined,
+        "cases": scored.cases,
+        "notes": scored.notes,
+    }
+
+
+def _with_cautions(model: Model, cohort: Cohort) -> Cohort:
+    sample, notes = evaluation.sample_of(cohort.people), list(cohort.notes)
+    if cohort.name.split()[:1] == [model.cohort.split(" ")[0].rstrip(":")]:
+        notes.append(
+            "The model was fitted to the same source. If anyone is in both, these figures flatter "
+            "the model."
+        )
+    if lacking := len(sample) - len(sample.with_a_probability):
+        notes.append(
+            "With advice but no probability (under 60, or no schooling given), and so not in the "
+            f"AUC, Brier score or calibration: {lacking:,} of {len(sample):,}."
+        )
+    if sample.holds_only_the_referred and (sample.is_complete or sample.shortfall):
+        notes.append(ONLY_THE_REFERRED)
+    if not figures.can_be_told(sample):
+        notes.append(evaluation.still_needed(sample))
+    return replace(cohort, notes=notes)
+
+
+def _known(value: float) -> float | None:
+    return None if math.isnan(value) else value

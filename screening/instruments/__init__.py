@@ -13,4 +13,5 @@ _found: list[Instrument] = [
 INSTRUMENTS = {each.slug: each for each in sorted(_found, key=lambda each: each.rank)}
 SCORED = {slug: each for slug, each in INSTRUMENTS.items() if each.is_scored}
 TRAINED = {slug: each for slug, each in SCORED.items() if each.is_trained}
+CALIBRATED = {slug: each for slug, each in TRAINED.items() if each.is_calibrated}
 (MAIN,) = (each for each in _found if each.is_main)

@@ -58,6 +58,8 @@ class Instrument:
     is_scored = True
     has_model = False
     is_trained = False
+    # Its model can be fitted to a programme's own findings.
+    is_calibrated = False
     # It can say something from the first age until the second.
     ages: tuple[float, float] = (0, 200)
     # What a family's button says, and whether it is shown to those who are to see a doctor.

@@ -19,7 +19,7 @@ from screening.results.section import Section
 class Memory(Instrument):
     slug = "memory"
     rank = 10
-    is_main = has_model = is_trained = True
+    is_main = has_model = is_trained = is_calibrated = True
     offer = _("Take the memory check")
     rules_version = 2
     floors = rules.FLOORS

@@ -47,6 +47,11 @@ def with_items(people: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def moved_by_calibration(people: pd.DataFrame) -> pd.Series:
+    """All but those whose one sound half is the informant's."""
+    return people["errors"].notna() | people["iqcode"].isna()
+
+
 def advice_for(
     people: list[Answers], base_rate: float, both: np.ndarray, informant: np.ndarray
 ) -> list[str]:

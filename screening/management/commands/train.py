@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from modeling.catalogue import ModelError
 from screening.batch.cohorts import read_cohort
 from screening.batch.command import FileCommand, add_cohort_arguments
+from screening.batch.samples import for_training
 from screening.instruments import TRAINED
 
 
@@ -18,14 +18,13 @@ class Command(FileCommand):
     def handle(
         self, *args: Any, form: str, data: Path, cycles: set[str], out: Path, **_: Any
     ) -> None:
-        trained = TRAINED[form].training().train(read_cohort(form, data, cycles))
+        cohort, bias = for_training(form, read_cohort(form, data, cycles))
+        if bias:
+            self.stderr.write(bias)
+        trained = TRAINED[form].training().train(cohort)
         if warning := trained.model.warning():
             self.stderr.write(warning)
-        try:
-            trained.save(out)
-        except OSError as error:
-            raise ModelError(f"Cannot write to {out}: {error.strerror}.") from error
-        self.stdout.write(trained.card)
+        self.save(trained, out)
         self.stderr.write(
             f"Wrote model.json, card.md and pipeline.joblib to {out}. "
             "pipeline.joblib may hold rows of the cohort: share only the other two.",

@@ -9,13 +9,16 @@ from scipy.special import logit
 from modeling.catalogue import bundled, load
 from modeling.memory import fitting, training
 from screening.batch.cohorts import read_cohort
-from screening.management.commands import train as command
+from screening.instruments.memory import training as memory_training
 from tests.support.cohorts import as_lasi_dad, memory_people, risk_people
+from tests.support.districts import answered, district_file
+
+pytestmark = pytest.mark.slow
 
 
 @pytest.fixture(autouse=True)
 def one_process(monkeypatch):
-    monkeypatch.setattr(command, "MOST_PROCESSES", 1)
+    monkeypatch.setattr(memory_training, "MOST_PROCESSES", 1)
 
 
 @pytest.fixture
@@ -101,6 +104,17 @@ def test_a_risk_table_may_lack_whole_fields(train, tmp_path):
     [explanation] = load("risk", tmp_path).explain([{"depression": 1, "bmi": 18}])
     assert explanation.contributions["depression"] > 0.5
     assert explanation.contributions["bmi"] == 0
+
+
+def test_a_file_of_only_the_referred_is_said_to_be_so(train):
+    _people, results = answered(1000)
+    referred = district_file(1000, shares=(1, 1))[results["advice"] == "see_doctor"]
+    for people in (referred, district_file(1000, shares=(1, 0))):
+        ran = train("memory", people)
+        assert (ran.status, "only the referred" in ran.err) == (0, True)
+        assert "only the referred" in " ".join(ran.out.split())
+    assert "use `calibrate`" in train("memory", district_file(1000)).err
+    assert "referred" not in train("memory", memory_people()).err
 
 
 def test_a_reversed_outcome_is_warned_of(train):
