@@ -1,7 +1,7 @@
 """Discrimination and calibration of a model's results, for everyone and for groups.
 
-`people` each have an outcome or NaN, `advice_given`, `referred`, and the model's `advice` and
-`probability`.
+`people` each have an outcome and the model's `advice` and `probability`. Where some outcomes are
+NaN, they also have what decided who was examined: the `advice_given`, and `referred`.
 """
 
 from collections.abc import Iterator, Sequence
@@ -36,8 +36,8 @@ WEIGHTING = (
 
 def sample_of(people: pd.DataFrame) -> Sample:
     return Sample(
-        people["advice_given"].to_numpy(str),
-        people["referred"].to_numpy(bool),
+        people.get("advice_given", people["advice"]).to_numpy(str),
+        people.get("referred", pd.Series(False, people.index)).to_numpy(bool),
         people[OUTCOME].to_numpy(float),
         people["probability"].to_numpy(float),
     )
@@ -91,11 +91,13 @@ def groups(people: pd.DataFrame) -> Iterator[tuple[str, np.ndarray]]:
 def sections(people: pd.DataFrame) -> list[str]:
     """As Markdown."""
     sample = sample_of(people)
+    # A cohort that was examined whole was often picked by outcome, which predictive values follow.
+    names = Accuracy._fields[: 2 if sample.is_complete else 4]
     return [
         *([] if sample.is_complete else _who_was_examined(sample)),
         *_probabilities(people[people["probability"].notna()]),
         "## Advice",
-        cards.table(["advice", *Accuracy._fields[:4]], _advice_rows(people, sample.is_complete)),
+        cards.table(["advice", *names], _advice_rows(people, len(names))),
     ]
 
 
@@ -154,10 +156,10 @@ def _summary(group: Sample, rescaled: np.ndarray) -> list[object]:
     ]
 
 
-def _advice_rows(people: pd.DataFrame, is_complete: bool) -> Iterator[list[object]]:
+def _advice_rows(people: pd.DataFrame, columns: int) -> Iterator[list[object]]:
     for name, advice in RULES.items():
         if people["advice"].isin(advice).any():
             raw, corrected = accuracy_of(people, advice)
-            yield [name, *corrected[:4]]
-            if not is_complete:
-                yield [f"{name}, raw", *raw[:4]]
+            yield [name, *corrected[:columns]]
+            if people[OUTCOME].isna().any():
+                yield [f"{name}, raw", *raw[:columns]]

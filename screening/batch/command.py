@@ -62,7 +62,8 @@ def add_cohort_arguments(parser: ArgumentParser) -> None:
         required=True,
         metavar="PATH",
         help="a table in the form's field names with a column `dementia`, such as the site's own "
-        "export; for memory, a LASI-DAD export; for risk, a NACC export or a folder of NHANES files",
+        "export; for memory, a LASI-DAD export; for risk, a NACC export or a folder of "
+        "NHANES files",
     )
     parser.add_argument(
         "--cycles",

@@ -22,6 +22,7 @@ from modeling.studies.study import Study
 from screening.management.commands.study import RESEARCH_MODULES
 from tests.modeling.studies.simulation import PLANTED, cohort, with_records
 
+pytestmark = pytest.mark.slow
 HOSTILE = "<script>alert('[x]')</script>"
 SMALL = ["--quick", "--bootstraps", "50"]
 

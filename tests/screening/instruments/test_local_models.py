@@ -11,7 +11,7 @@ from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.validation import check
 from screening.instruments.assess import assess
 from screening.results.result import is_stronger
-from tests.screening.results.test_memory import NO_ORIENTATION, any_answers, assert_no_softer
+from tests.screening.instruments.test_memory import NO_ORIENTATION, any_answers, assert_no_softer
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.local_models import RATES, local_model
 
