@@ -1,0 +1,111 @@
+"""Names, whatever their script, titles, spelling or order of words."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import permutations
+
+from anyascii import anyascii
+from rapidfuzz.distance import Indel
+
+from questionnaires.spelling import words_of
+from screening.matching import spellings
+
+_TITLES = frozenset(spellings.TITLES)
+_AS_WRITTEN = [(re.compile(pattern), usual) for pattern, usual in spellings.AS_WRITTEN]
+_IN_LATIN = [(re.compile(pattern), usual) for pattern, usual in spellings.IN_LATIN]
+_RELATION = re.compile(spellings.RELATION, re.IGNORECASE)
+_COURTESY = re.compile(spellings.COURTESY)
+_DOUBLED = re.compile(r"([a-z])\1+")
+
+
+@lru_cache(maxsize=8192)
+def _sound(word: str) -> str:
+    word = unicodedata.normalize("NFC", spellings.ABBREVIATIONS.get(word, word))
+    for pattern, usual in _AS_WRITTEN:
+        word = pattern.sub(usual, word)
+    word = re.sub("[^a-z0-9]", "", anyascii(word).lower())
+    for pattern, usual in _IN_LATIN:
+        word = pattern.sub(usual, word)
+    return word
+
+
+def _words(name: str) -> list[str]:
+    return words_of(re.sub("['’]", "", name))
+
+
+def sounds(name: str) -> list[str]:
+    """The words that tell one person from another, each as it sounds."""
+    words = _words(_RELATION.sub("", name))
+    spoken = [_sound(word) for word in [w for w in words if w not in _TITLES] or words]
+    own = [_COURTESY.sub("", word) for word in spoken]
+    return [*filter(None, own)] or [*filter(None, spoken)]
+
+
+@lru_cache(maxsize=8192)
+def _outline(sound: str) -> str:
+    bare = re.sub(spellings.NASAL, "n", re.sub(spellings.SILENT, "", sound))
+    return _DOUBLED.sub(r"\1", bare)
+
+
+def _consonants(outline: str) -> str:
+    return _DOUBLED.sub(r"\1", re.sub(f"[{spellings.VOWELS}]", "", outline))
+
+
+def name_key(name: str) -> str:
+    """Names that are the same have one key, so an index finds them. Many others share it."""
+    spoken = "".join(sounds(name))
+    letters = set(_consonants(_outline(spoken)).replace("m", "n"))
+    digits = sorted(filter(str.isdigit, spoken))
+    return "".join([*sorted(filter(str.isalpha, letters)), *digits]) or spoken[:1]
+
+
+def _edges(words: list[str]) -> tuple[bool, bool, str]:
+    """What an outline loses: Amina is not Mina, nor Kamla Kamal, nor María Mario."""
+    first, last = words[0][0], words[-1][-1]
+    return first == "a", first == "h", last if last in f"a{spellings.VOWELS}" else ""
+
+
+def _sound_alike(first: list[str], second: list[str]) -> bool:
+    ours, theirs = _outline("".join(first)), _outline("".join(second))
+    if ours != theirs:
+        consonants = _consonants(ours)
+        if consonants != _consonants(theirs) or len(consonants) < spellings.LONG_NAME:
+            return False
+        if Indel.distance(ours, theirs) > 1:
+            return False
+    if len(first) == len(second):
+        return all(_edges([a]) == _edges([b]) for a, b in zip(first, second, strict=True))
+    return _edges(first) == _edges(second)
+
+
+def same_name(first: str, second: str) -> bool:
+    """Whether they may be one name. It takes more than that to be one person."""
+    ours, theirs = sounds(first), sounds(second)
+    if not (ours and theirs):
+        return False
+    if ours == theirs:
+        return True
+    if len(ours) < len(theirs):
+        ours, theirs = theirs, ours
+    orders = permutations(ours) if len(ours) <= spellings.MOST_WORDS else [ours]
+    return name_key(first) == name_key(second) and any(
+        _sound_alike(list(order), theirs) for order in orders
+    )
+
+
+def _searched(sound: str) -> str:
+    return sound[:1] + _outline(sound[1:]) if sound[:1] in "ah" else _outline(sound)
+
+
+def search_text(name: str) -> str:
+    """From each word to the end, run together, so that Ramkali finds Ram Kali. Each after a space."""
+    spoken = [*filter(None, map(_sound, _words(name)))][: 2 * spellings.MOST_WORDS]
+    return "".join(f" {_searched(''.join(spoken[start:]))}" for start in range(len(spoken)))
+
+
+def search_terms(query: str) -> list[list[str]]:
+    """A name is found if its search text holds all the terms of any one of these lists."""
+    spoken = sounds(query)[: spellings.MOST_WORDS]
+    readings = [spoken, ["".join(spoken)]] if spoken else []
+    return [[f" {_searched(word)}" for word in words] for words in readings]
