@@ -6,16 +6,16 @@ A message never repeats a value that may hold a password.
 import ipaddress
 import os
 import re
+import secrets
 import tempfile
 import zoneinfo
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import SplitResult, urlsplit
+from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 import dj_database_url
 from django.core.exceptions import ImproperlyConfigured
-from django.core.management.utils import get_random_secret_key
 
 SQLITE_ENGINE = "screening.operations.queued_sqlite3"
 SQLITE_OPTIONS = {
@@ -23,7 +23,9 @@ SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
     # FULL: what was acknowledged survives a power cut. secure_delete: erased means gone.
-    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON",
+    # The last one is a read, which opens the log's file for the writers to lock.
+    "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
+    "PRAGMA schema_version",
 }
 MAKE_A_KEY = "Make one with: openssl rand -hex 32"
 
@@ -106,8 +108,12 @@ def public_url(name: str) -> SplitResult:
 
 
 def redis_url(name: str) -> str:
-    url(name, ("redis", "rediss"), "redis://HOST:6379/0")
-    return text(name)
+    parts = url(name, ("redis", "rediss"), "redis://HOST:6379/0")
+    if parts.scheme != "rediss":
+        return text(name)
+    # Unless the address says so, Celery accepts any certificate.
+    options = {"ssl_cert_reqs": "required", **dict(parse_qsl(parts.query))}
+    return parts._replace(query=urlencode(options)).geturl()
 
 
 def database(name: str, default: Path) -> dict[str, Any]:
@@ -141,7 +147,7 @@ def stored_secret(path: Path) -> str:
     """The secret in `path`, made on first use. Processes that start together get the same one."""
     if not path.exists():
         with tempfile.NamedTemporaryFile("w", dir=path.parent) as draft:
-            draft.write(get_random_secret_key())
+            draft.write(secrets.token_hex(32))  # no sign that a shell or Compose would expand
             draft.flush()
             os.fsync(draft.fileno())
             with suppress(FileExistsError):

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+from screening.environment import stored_secret
 from tests.support.server import ROOT
 
 pytestmark = pytest.mark.slow
@@ -62,3 +63,9 @@ def test_debug_is_refused_with_a_public_url_or_another_host(tmp_path, arguments,
     done = manage(tmp_path, "serve", "--debug", *arguments, **others)
     assert done.returncode == 1
     assert "--debug" in done.stderr
+
+
+def test_a_new_secret_key_has_no_sign_that_compose_or_a_shell_would_expand(tmp_path):
+    keys = {stored_secret(tmp_path / str(number)) for number in range(20)}
+    assert len(keys) == 20
+    assert all(key.isalnum() and len(key) >= 50 for key in keys)
