@@ -11,6 +11,8 @@ x-memorycheck: &memorycheck
     DATABASE_URL: postgres://memorycheck:${POSTGRES_PASSWORD}@postgres/memorycheck
     REDIS_URL: redis://redis:6379/0
     TRUSTED_PROXIES: 172.29.71.2
+  # Whichever starts first after an upgrade backs up, before it migrates.
+  volumes: ["backups:/data/backups"]
   depends_on:
     postgres: {condition: service_healthy}
     redis: {condition: service_started}
@@ -26,7 +28,6 @@ services:
   worker:
     <<: *memorycheck
     command: [worker]
-    volumes: ["backups:/data/backups"]
 
   postgres:
     image: postgres:15

@@ -14,12 +14,13 @@ from screening.records.models import Account, Phone
 from screening.records.permissions import Permission
 
 
-def unsaved_phone(phone_id: UUID, worker: Account) -> Phone:
+def unsaved_phone(phone_id: UUID, worker: Account, secret_key: str | None = None) -> Phone:
     """
     The key is derived, so that a phone enrolled after the last backup is still known after a
     restore. It is stored too, so that a new SECRET_KEY locks no one out.
     """
-    key = salted_hmac("phone key", f"{phone_id} {worker.username}", algorithm="sha256").digest()
+    name = f"{phone_id} {worker.username}"
+    key = salted_hmac("phone key", name, secret_key, algorithm="sha256").digest()
     return Phone(id=phone_id, worker=worker, key=key)
 
 

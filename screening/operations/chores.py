@@ -9,13 +9,14 @@ from django.utils import timezone
 
 from screening import jobs
 from screening.jobs import queue
-from screening.operations.backups import shelf
+from screening.operations.backups import folder, making, removals
 from screening.operations.scrubbing import scrub_if_due
 from screening.records import retention
 from screening.records.models import Job, StoredFile
 from screening.records.stored_files import delete_files
 
 HOUR = 3600
+REMOVALS_SECONDS = 10
 JOB_LIFETIME = timedelta(days=7)
 
 
@@ -38,16 +39,31 @@ class Clock:
     """Every worker keeps one. Its chores do no harm if done twice, so none has to lead."""
 
     def __init__(self) -> None:
-        self.chores_due = 0.0
+        self.chores_due = self.removals_due = 0.0
+        self.saved_removals: object = None
 
     def tick(self) -> None:
         close_old_connections()
         queue.retry_abandoned()
-        if time.time() < self.chores_due:
-            return
-        chore = Job.objects.filter(name=Job.Name.TIDY)
-        if not chore.filter(state=Job.State.WAITING).exists():
-            jobs.enqueue(Job.Name.TIDY, owner=None)
-        self.chores_due = time.time() + HOUR
-        # Not a job: backups are on this machine's disk, and any machine may claim a job.
-        shelf.remove_expired()
+        if time.monotonic() >= self.chores_due:
+            if not Job.objects.filter(name=Job.Name.TIDY, state=Job.State.WAITING).exists():
+                jobs.enqueue(Job.Name.TIDY, owner=None)
+            self.chores_due = time.monotonic() + HOUR
+            self.saved_removals = None  # for changes that the fingerprint misses
+            self.look_after_backups()
+        if time.monotonic() >= self.removals_due:
+            self.removals_due = time.monotonic() + REMOVALS_SECONDS
+            self.save_removals()
+
+    def look_after_backups(self) -> None:
+        """Not a job: backups are on this machine's disk, and any machine may claim a job."""
+        if folder.backups():
+            with folder.lock():
+                folder.remove_expired()
+        making.back_up_if_due()
+
+    def save_removals(self) -> None:
+        if folder.backups() and (fingerprint := removals.fingerprint()) != self.saved_removals:
+            with folder.lock():
+                removals.save()
+            self.saved_removals = fingerprint

@@ -1,6 +1,7 @@
 """The two ways in which jobs get done: by watching the database, or by Celery."""
 
 import logging
+import signal
 import threading
 import time
 from collections.abc import Callable
@@ -8,6 +9,7 @@ from collections.abc import Callable
 from screening.jobs import queue
 from screening.jobs.working import work_on
 from screening.operations.chores import Clock
+from screening.operations.supervisor import STOP_SIGNALS
 
 WATCH_SECONDS = 0.25
 ANNOUNCE_SECONDS = 3
@@ -40,7 +42,8 @@ def watch_database() -> None:
 
 def run_celery() -> None:
     """One job at a time, since Python runs one thread at a time. For more, start more workers."""
-    from celery.signals import setup_logging
+    from celery.exceptions import WorkerTerminate
+    from celery.signals import setup_logging, worker_shutting_down
 
     from screening.jobs.broker import TASK, app
 
@@ -51,6 +54,13 @@ def run_celery() -> None:
         clock.tick()
         queue.announce(*queue.waiting())
 
+    def stop_at_once(**_: object) -> None:
+        """Celery would finish the job first, and be killed for it. This way it is handed back."""
+        for number in STOP_SIGNALS:
+            signal.signal(number, lambda *_: None)
+        raise WorkerTerminate(0)
+
+    worker_shutting_down.connect(stop_at_once, weak=False)
     threading.Thread(target=repeat, args=(remind_broker, ANNOUNCE_SECONDS), daemon=True).start()
     # With any receiver connected, Celery leaves our logs as they are.
     setup_logging.connect(lambda **_: None, weak=False)

@@ -79,6 +79,7 @@ class Action(StrEnum):
     DEACTIVATE = "deactivate", Kind.CHANGE, _("Deactivated an account")
     REQUIRE_SECOND_FACTOR = "require second factor", Kind.CHANGE, _("Required a second factor")
     RESET_SECOND_FACTOR = "reset second factor", Kind.CHANGE, _("Reset an authenticator app")
+    WITHDRAW_LINK = "withdraw link", Kind.CHANGE, _("Ended a family's link")
     REVOKE_PHONE = "revoke phone", Kind.CHANGE, _("Revoked a phone")
 
     ERASE = "erase", Kind.ERASE, _("Erased a person")

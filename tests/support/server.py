@@ -96,6 +96,17 @@ class Server(Service):
         assert done.returncode == 0, done.stderr
         return done.stdout
 
+    def refusal(self, *arguments):
+        """What a command says when it fails, as it must."""
+        command = [str(part) for part in (*self.command[:2], *arguments)]
+        done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
+        assert done.returncode == 1
+        assert "Traceback" not in done.stderr
+        return done.stderr
+
+    def back_up(self):
+        return Path(self.manage("backup").strip())
+
     def python(self, code):
         """Runs Python on this server's data, with the records' models imported."""
         imports = "from screening.records.models import *\n"

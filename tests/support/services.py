@@ -68,6 +68,35 @@ class Postgres(Service):
         shutil.rmtree(self.folder)
 
 
+class PgBouncer(Service):
+    """In transaction mode, and giving each transaction another connection where it can."""
+
+    def __init__(self, postgres):
+        self.postgres, self.port, self.options = postgres, free_port(), postgres.options
+        self.log, settings = postgres.folder / "pgbouncer.log", postgres.folder / "pgbouncer.ini"
+        settings.write_text(f"""[databases]
+* = host=127.0.0.1 port={postgres.port} user=memorycheck
+[pgbouncer]
+listen_addr = 127.0.0.1
+listen_port = {self.port}
+unix_socket_dir =
+auth_type = any
+pool_mode = transaction
+server_round_robin = 1
+""")
+        settings.chmod(0o644)
+        self.command = [shutil.which("pgbouncer") or "/usr/sbin/pgbouncer", settings]
+
+    def in_front_of(self, url):
+        return url.replace(f":{self.postgres.port}/", f":{self.port}/")
+
+    def answers(self):
+        url = self.in_front_of(self.postgres.url)
+        with suppress(psycopg.OperationalError), psycopg.connect(url):
+            return True
+        return False
+
+
 class Redis(Service):
     """Keeps nothing, so it comes back empty."""
 
@@ -78,6 +107,13 @@ class Redis(Service):
         self.url = f"redis://127.0.0.1:{self.port}/0"
         self.command = ["redis-server", "--bind", "127.0.0.1", "--port", self.port, "--save", ""]
         self.options = {"cwd": self.folder}
+
+    def add_tls(self, key, certificate):
+        """Before it starts. Returns the port for rediss://."""
+        port = free_port()
+        self.command += ["--tls-port", port, "--tls-auth-clients", "no"]
+        self.command += ["--tls-key-file", key, "--tls-cert-file", certificate]
+        return port
 
     def answers(self):
         with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:

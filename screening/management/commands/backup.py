@@ -1,14 +1,12 @@
-from contextlib import suppress
 from typing import Any
 
 from django.conf import settings
-from django.core.management.base import CommandParser
-from django.db import DatabaseError
+from django.core.management.base import CommandError, CommandParser
+from django.utils import timezone
 
-from screening.operations.backups import archive, erasures, shelf
+from screening.operations.backups import folder, making
 from screening.operations.backups.command import BackupCommand, summary
-from screening.records import audit
-from screening.records.actions import Action
+from screening.operations.backups.removals import Removals
 
 
 class Command(BackupCommand):
@@ -18,22 +16,30 @@ class Command(BackupCommand):
         parser.add_argument(
             "--erasures",
             action="store_true",
-            help="print only the ids of erased people, for `restore --erasures`",
+            help="print only the list of erasures and withdrawn access, for `restore --erasures`",
         )
+
+    def execute(self, *args: Any, **options: Any) -> Any:
+        try:
+            return super().execute(*args, **options)
+        except CommandError as error:
+            if newest := folder.newest_time():
+                days = (timezone.now() - newest).days
+                state = "is overdue" if newest + making.EVERY < timezone.now() else "was not made"
+                message = f"A new backup {state}. The last one, {days} days old, is kept."
+                raise CommandError(f"{str(error).rstrip('.')}. {message}") from error
+            raise
 
     def handle(self, *args: Any, **options: Any) -> None:
         if options["erasures"]:
-            self.stdout.write("\n".join([erasures.COLUMN, *map(str, erasures.erased_ids())]))
+            removals = Removals()
+            removals.add_database()
+            removals.write(self.stdout)  # type: ignore[arg-type]
             return
-        shelf.remove_expired()
-        path = shelf.new_path()
-        with archive.snapshot():
-            manifest = archive.write(path)
-        # A database that is full, or not yet migrated, is the one that most needs its backup.
-        with suppress(DatabaseError):
-            audit.log(None, Action.BACKUP)
+        path, manifest = making.back_up()
         self.stderr.write(
-            f"Backed up ({summary(manifest)}). It expires in {settings.BACKUP_DAYS} days. "
+            f"Backed up and checked ({summary(manifest)}). "
+            f"It expires in {settings.BACKUP_DAYS} days. "
             "It holds health data and keys, unencrypted.",
             style_func=str,
         )

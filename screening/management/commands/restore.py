@@ -1,3 +1,4 @@
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -5,9 +6,9 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 
 from screening import environment
-from screening.operations.backups import erasures
+from screening.operations.backups.archive import whole_file
 from screening.operations.backups.command import BackupCommand, summary
-from screening.operations.backups.restoring import restore
+from screening.operations.backups.restoring import Restored, restore
 
 
 class Command(BackupCommand):
@@ -22,20 +23,12 @@ class Command(BackupCommand):
             "--erasures",
             type=Path,
             metavar="FILE",
-            help="a list from `backup --erasures`: these people are erased again",
+            help="a list from `backup --erasures`: what it names is taken away again",
         )
 
     def handle(self, *args: Any, backup: Path, replace: bool, **options: Any) -> None:
-        erased = erasures.read_list(options["erasures"]) if options["erasures"] else set()
-        restored = restore(backup, replace=replace, erased=erased)
-        self.stdout.write(f"Restored ({summary(restored.manifest)}).")
-        if restored.replaced:
-            self.stdout.write(f"What it replaced is in {restored.replaced}")
-        if restored.replaced or options["erasures"]:
-            self.stdout.write(f"People erased again: {restored.erased_again:,}.")
-        else:
-            self.stdout.write("Anyone erased since then is back. To prevent that, use --erasures.")
-        self.stdout.write("Revoke again any phone or account that was revoked since then.")
+        restored = restore(backup, replace=replace, erasures=options["erasures"])
+        self.stdout.write("\n".join(report(restored)))
         self.adopt_key(restored.manifest.secret_key)
 
     def adopt_key(self, key: str) -> None:
@@ -44,11 +37,40 @@ class Command(BackupCommand):
         if environment.text("SECRET_KEY"):
             self.stdout.write(
                 "SECRET_KEY differs from the backup's, which is in its manifest.json. Until you "
-                "set that one, staff must sign in again, invitations do not open, and phones "
+                "set that one, invitations do not open, and phones "
                 "enrolled after the backup cannot sync."
             )
             return
-        draft = settings.SECRET_KEY_FILE.with_suffix(".new")
-        draft.write_text(key)
-        draft.replace(settings.SECRET_KEY_FILE)
+        with whole_file(settings.SECRET_KEY_FILE) as draft:
+            draft.write_text(key)
         self.stdout.write("Its secret key is in place. If the server is running, restart it.")
+
+
+def report(restored: Restored) -> Iterator[str]:
+    yield f"Restored ({summary(restored.manifest)}). Staff must sign in again."
+    if restored.replaced:
+        yield f"What it replaced is in {restored.replaced}"
+    elif not restored.lists:
+        yield (
+            "No erasures.csv was found beside the backup, so whatever was erased, revoked or "
+            "withdrawn since is back. If you have the list, restore again with --replace and "
+            "--erasures FILE."
+        )
+        return
+    for path in restored.lists:
+        yield f"Applied {path}"
+    again = restored.reapplied
+    yield (
+        f"People erased again: {again.people:,}. Links ended again: {again.links:,}. "
+        f"Phones revoked again: {again.phones:,}."
+    )
+    if again.without_password:
+        yield (
+            "These accounts changed their password or authenticator app since, and need a new "
+            f"sign-in link or `changepassword NAME`: {', '.join(again.without_password)}"
+        )
+    if again.made_inactive:
+        yield (
+            "These accounts are newer than the backup and have a phone that was cut off. They "
+            f"are back, deactivated and with no site: {', '.join(again.made_inactive)}"
+        )

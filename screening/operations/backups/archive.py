@@ -10,9 +10,11 @@ import json
 import os
 import uuid
 import zipfile
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import date, datetime
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any, Literal
@@ -28,6 +30,7 @@ MANIFEST = "manifest.json"
 BATCH = 2000
 # Exports, uploads and counts of failed logins are short-lived, and must not live on in a backup.
 LEFT_OUT = ("records_job", "records_storedfile", "records_chunk", "axes_")
+RECORD_TABLES = ("records_account", "records_person", "records_erasure")
 
 
 class BackupError(Exception):
@@ -40,6 +43,11 @@ class Manifest(BaseModel):
     secret_key: str
     migrations: list[tuple[str, str]]
     rows: dict[str, int]
+    before_migrating: bool = False
+
+    @property
+    def holds_records(self) -> bool:
+        return any(self.rows.get(table) for table in RECORD_TABLES)
 
 
 def tables_of(state: ProjectState) -> dict[str, Any]:
@@ -63,8 +71,29 @@ def snapshot() -> Iterator[None]:
             cursor.execute("ROLLBACK")
 
 
-def write(path: Path) -> Manifest:
-    """The caller holds the tables still. The file takes its name only once it is whole."""
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """A draft to write, which takes the name only once all of it is on the disk."""
+    draft = path.with_suffix(".partial")
+    try:
+        yield draft
+        flush(draft)
+        draft.replace(path)
+        flush(path.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+
+
+def flush(path: Path) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def write(path: Path, *, before_migrating: bool) -> Manifest:
+    """The caller holds the tables still."""
     loader = MigrationLoader(connection)
     applied = sorted(loader.applied_migrations.keys() & loader.graph.nodes.keys())
     if not applied:
@@ -75,19 +104,45 @@ def write(path: Path) -> Manifest:
         secret_key=settings.SECRET_KEY,
         migrations=applied,
         rows={},
+        before_migrating=before_migrating,
     )
-    draft = path.with_suffix(".partial")
+    with whole_file(path) as draft:
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
+            for table, model in tables_of(loader.project_state(applied)).items():
+                manifest.rows[table] = write_table(archive, table, model)
+            archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
+        check_references()
+        return check(draft)
+
+
+def check_references() -> None:
+    """A restore would refuse rows that point at nothing. PostgreSQL never lets them arise."""
+    if connection.vendor == "sqlite":
+        with connection.cursor() as cursor:
+            if broken := cursor.execute("PRAGMA foreign_key_check").fetchone():
+                raise BackupError(
+                    f"The database is damaged: {broken[2]} has lost rows that {broken[0]} needs."
+                )
+
+
+@contextmanager
+def reading(path: Path) -> Iterator[zipfile.ZipFile]:
     try:
-        with draft.open("wb") as file:
-            with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-                for table, model in tables_of(loader.project_state(applied)).items():
-                    manifest.rows[table] = write_table(archive, table, model)
-                archive.writestr(MANIFEST, manifest.model_dump_json(indent=1))
-            file.flush()
-            os.fsync(file.fileno())
-        draft.rename(path)
-    finally:
-        draft.unlink(missing_ok=True)
+        with zipfile.ZipFile(path) as archive:
+            yield archive
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValueError) as error:
+        raise BackupError(f"{path} is damaged, or is not a MemoryCheck backup.") from error
+
+
+def check(path: Path) -> Manifest:
+    """Reads all of it, against each part's checksum and the manifest's counts."""
+    with reading(path) as archive:
+        manifest = read_manifest(archive)
+        for table, count in manifest.rows.items():
+            with archive.open(f"{table}.jsonl") as part:
+                lines = sum(block.count(b"\n") for block in iter(partial(part.read, 2**20), b""))
+            if lines != 1 + count:
+                raise BackupError(f"{path} is damaged: {table} should have {count} rows.")
     return manifest
 
 

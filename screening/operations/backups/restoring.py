@@ -1,69 +1,80 @@
 """Replaces the database's contents with a backup's, wholly or not at all."""
 
 import zipfile
-import zlib
 from dataclasses import dataclass
 from pathlib import Path
-from uuid import UUID
 
+from django.conf import settings
 from django.core.management import call_command
 from django.core.management.color import no_style
 from django.db import connection, transaction
 from django.db.migrations.executor import MigrationExecutor
 
-from screening.operations.backups import archive, shelf
+from screening.operations.backups import archive, folder, reapplying, removals
 from screening.operations.backups.archive import BackupError, Manifest
-from screening.operations.backups.erasures import erase_again, erased_ids
 from screening.records import audit
 from screening.records.actions import Action
-from screening.records.models import Account, Erasure, Person
 
 
 @dataclass(frozen=True)
 class Restored:
     manifest: Manifest
-    erased_again: int
+    reapplied: reapplying.Reapplied
+    # The lists of erasures that were read.
+    lists: list[Path]
     # A backup of what was replaced, if anything was.
     replaced: Path | None
 
 
-def restore(path: Path, *, replace: bool, erased: set[UUID]) -> Restored:
-    try:
-        with zipfile.ZipFile(path) as backup:
-            if backup.testzip():
-                raise zipfile.BadZipFile
-            manifest = archive.read_manifest(backup)
-            return replace_all(backup, manifest, replace, erased)
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValueError) as error:
-        raise BackupError(f"{path} is damaged, or is not a MemoryCheck backup.") from error
-
-
-def replace_all(
-    backup: zipfile.ZipFile, manifest: Manifest, replace: bool, erased: set[UUID]
-) -> Restored:
-    # SQLite changes tables inside a transaction only if its checks were turned off outside it.
-    with connection.constraint_checks_disabled(), transaction.atomic():
-        tables = own_tables()
-        replaced = None
-        if tables and connection.vendor == "postgresql":
-            run(f"LOCK TABLE {', '.join(tables)}")
+def restore(path: Path, *, replace: bool, erasures: Path | None) -> Restored:
+    manifest = archive.check(path)
+    nearby = [place / removals.FILE_NAME for place in (path.parent, settings.BACKUP_DIR)]
+    found = [*filter(Path.exists, nearby), *filter(None, [erasures])]
+    lists = list(dict.fromkeys(each.resolve() for each in found))
+    taken_away, credentials, replaced = removals.Removals(), {}, None
+    for each in lists:
+        taken_away.add_file(each)
+    with (
+        archive.reading(path) as backup,
+        folder.lock(),
+        # SQLite changes tables inside a transaction only if its checks were turned off outside it.
+        connection.constraint_checks_disabled(),
+        transaction.atomic(),
+    ):
+        if own_tables() and connection.vendor == "postgresql":
+            run(f"LOCK TABLE {', '.join(own_tables())}")
         if holds_records():
             if not replace:
                 raise BackupError(
                     "The database holds records. Add --replace to replace them; "
                     "they will be backed up first."
                 )
-            replaced = shelf.new_path()
-            archive.write(replaced)
-            erased = erased | set(erased_ids())
-        for table in tables:
+            replaced, _ = folder.add()
+            migrate()  # so that today's code can read it
+            taken_away.add_database()
+            credentials = reapplying.current_credentials()
+        for table in own_tables():
             run(f"DROP TABLE {table}" + (" CASCADE" if connection.vendor == "postgresql" else ""))
         fill(backup, manifest)
-        call_command("migrate", verbosity=0)
-        erased_again = erase_again(erased)
+        migrate()
+        reapplied = reapplying.reapply(taken_away, credentials, manifest)
         audit.log(None, Action.RESTORE)
         connection.check_constraints()
-    return Restored(manifest, erased_again, replaced)
+        if replaced or lists:
+            removals.save(taken_away)  # what this backup never held, a later one may
+    return Restored(manifest, reapplied, lists, replaced)
+
+
+def migrate() -> None:
+    """In a transaction. PostgreSQL alters no table while an earlier step's checks are pending."""
+
+    def settle(action: str, *_: object) -> None:
+        if action == "apply_success" and connection.vendor == "postgresql":
+            connection.check_constraints()
+
+    executor = MigrationExecutor(connection, settle)
+    executor.migrate(executor.loader.graph.leaf_nodes())
+    call_command("migrate", verbosity=0)  # for Django's content types and permissions
 
 
 def run(statement: str) -> None:
@@ -80,8 +91,12 @@ def own_tables() -> list[str]:
 
 def holds_records() -> bool:
     tables = connection.introspection.table_names()
-    models = (Account, Person, Erasure)
-    return any(model._meta.db_table in tables and model.objects.exists() for model in models)
+    with connection.cursor() as cursor:
+        for table in set(archive.RECORD_TABLES).intersection(tables):
+            cursor.execute(f"SELECT 1 FROM {table} LIMIT 1")
+            if cursor.fetchone():
+                return True
+    return False
 
 
 def fill(backup: zipfile.ZipFile, manifest: Manifest) -> None:
@@ -97,10 +112,8 @@ def fill(backup: zipfile.ZipFile, manifest: Manifest) -> None:
     models = archive.tables_of(executor.migrate([], plan))
     if connection.vendor == "postgresql":
         run("SET CONSTRAINTS ALL DEFERRED")  # migrations leave some immediate
-    for table, count in manifest.rows.items():
+    for table in manifest.rows:
         archive.load_table(backup, table, models[table])
-        if models[table]._base_manager.count() != count:
-            raise BackupError(f"The backup is damaged: {table} should have {count} rows.")
     for statement in connection.ops.sequence_reset_sql(no_style(), list(models.values())):
         run(statement)
     # PostgreSQL alters no table, as later migrations may, while checks on it are pending.

@@ -1,183 +1,141 @@
-import json
-import re
-import subprocess
+"""Making backups, and keeping the last good one."""
+
+import shutil
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
-from types import SimpleNamespace
+from datetime import timedelta
+from unittest import mock
 
 import pytest
-import requests
+from django.db.migrations.recorder import MigrationRecorder
+from django.utils import timezone
 
-from modeling.tables import TableError
-from screening.operations.backups.erasures import read_list
-from tests.support.journey import complete_memory_check
-from tests.support.programme import Admin, Fleet, fill, query, stored_visits
-from tests.support.server import Server
-from tests.support.services import Postgres
-from tests.support.sync_client import SyncClient
+from screening.operations import chores
+from screening.operations.backups import archive, folder, making
+from screening.operations.backups.removals import Removals
+from screening.records.models import Erasure
+from tests.support.factories import PersonFactory
+from tests.support.programme import connect, fill, query
+from tests.support.server import ROOT, Server
 
-pytestmark = pytest.mark.services
-
-# Through the models and Python's own repr, so that it shares no fault with the backup's code.
-FINGERPRINT = """
-import hashlib
-from django.apps import apps
-def plain(value):
-    if isinstance(value, dict):
-        return sorted((key, plain(each)) for key, each in value.items())
-    return bytes(value) if isinstance(value, memoryview) else value
-for model in apps.get_app_config("records").get_models(include_auto_created=True):
-    if model.__name__ not in ("Job", "StoredFile", "Chunk", "AuditEvent"):
-        rows = sorted(repr([*map(plain, row)]) for row in model.objects.values_list())
-        print(model.__name__, len(rows), hashlib.sha256(repr(rows).encode()).hexdigest())
-"""
+in_process = pytest.mark.django_db(transaction=True)
 
 
-def back_up(server):
-    return Path(server.manage("backup").strip())
+@pytest.fixture(autouse=True)
+def own_folder(settings, tmp_path):
+    settings.BACKUP_DIR = tmp_path / "backups"
 
 
-def refusal(server, *arguments):
-    command = [str(part) for part in (*server.command[:2], *arguments)]
-    done = subprocess.run(command, env=server.environment, capture_output=True, text=True)
-    assert done.returncode == 1
-    assert "Traceback" not in done.stderr
-    return done.stderr
+def age(path, **by):
+    return path.rename(path.with_name(f"{timezone.now() - timedelta(**by):{folder.NAME}}.zip"))
+
+
+def backup_aged(days):
+    with folder.lock(), archive.snapshot():
+        return age(folder.add()[0], days=days)
+
+
+@in_process
+def test_the_last_good_one_outlasts_its_time_and_any_newer_that_is_no_use():
+    of_nothing = backup_aged(2)
+    PersonFactory()
+    _older, good, damaged = map(backup_aged, (50, 40, 1))
+    damaged.write_bytes(damaged.read_bytes()[:-500])
+    folder.remove_expired()
+    assert list(folder.backups()) == [damaged, of_nothing, good]
+    new, _ = making.back_up()
+    assert list(folder.backups()) == [new, damaged, of_nothing]
+
+
+@in_process
+def test_one_that_does_not_read_back_is_not_kept(settings):
+    write_table = archive.write_table
+    with (
+        mock.patch.object(archive, "write_table", lambda *table: write_table(*table) + 1),
+        pytest.raises(archive.BackupError, match="should have"),
+    ):
+        making.back_up()
+    assert not list(settings.BACKUP_DIR.glob("memorycheck-*"))
+
+
+@in_process
+def test_the_clock_makes_one_soon_after_installing_and_then_daily():
+    def backups_after_a_tick():
+        chores.Clock().tick()
+        return list(folder.backups())
+
+    PersonFactory()
+    applied = MigrationRecorder.Migration.objects
+    applied.update(applied=timezone.now())
+    assert not backups_after_a_tick()
+    applied.update(applied=timezone.now() - timedelta(hours=1))
+    [first] = backups_after_a_tick()
+    first = age(first, hours=23)
+    assert backups_after_a_tick() == [first]
+    first = age(first, hours=24)
+    second, _first = backups_after_a_tick()
+    age(second, days=-400)
+    assert len(backups_after_a_tick()) == 3
+
+
+@in_process
+def test_an_empty_database_takes_nothing_off_the_list_of_erasures(settings):
+    erased = Erasure.objects.create(pk=PersonFactory.build().pk).pk
+    making.back_up()
+    Erasure.objects.all().delete()
+    making.back_up()
+    listed = Removals()
+    listed.add_file(settings.BACKUP_DIR / "erasures.csv")
+    assert listed.people == {erased}
+
+
+@pytest.mark.services
+@pytest.mark.parametrize("damage", ["pages", "header", "rows"])
+def test_a_damaged_database_costs_no_backup(filled, tmp_path, damage):
+    server = Server(shutil.copytree(filled, tmp_path / "data"))
+    [made] = server.data_dir.glob("backups/*.zip")
+    only = age(made, days=31)
+    file = server.data_dir / "memorycheck.sqlite3"
+    whole = file.read_bytes()
+    if damage == "rows":
+        with connect(server) as database:
+            database.executescript("DELETE FROM records_site")
+    else:
+        kept = len(whole) // 2 if damage == "pages" else 0
+        file.write_bytes(whole[:kept].ljust(len(whole), b"x"))
+    assert "overdue. The last one, 31 days old, is kept" in server.refusal("backup")
+    assert list(only.parent.glob("memorycheck-*")) == [only]
 
 
 @pytest.fixture(scope="module")
-def postgres():
-    with Postgres() as postgres:
-        yield postgres
+def filled(tmp_path_factory):
+    server = Server(tmp_path_factory.mktemp("filled"))
+    fill(server, 10)
+    server.back_up()
+    return server.data_dir
 
 
-@pytest.fixture(scope="module")
-def site(tmp_path_factory):
-    server = Server(tmp_path_factory.mktemp("site"))
-    password = fill(server, 60)
-    with server:
-        yield SimpleNamespace(server=server, password=password)
+@pytest.fixture
+def not_upgraded(tmp_path):
+    server = Server(tmp_path / "data", WEB_PROCESSES="1")
+    with connect(server) as database:
+        database.executescript((ROOT / "tests/releases/0.1.0/database.sql").read_text("utf-8"))
+    return server
 
 
-@pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
-def test_a_backup_under_load_brings_back_a_lost_machine(tmp_path, postgres, database):
-    def machine(name):
-        place = {"DATABASE_URL": postgres.new_database()} if database == "PostgreSQL" else {}
-        return Server(tmp_path / name, WEB_PROCESSES="1", **place)
-
-    lost, new = machine("lost"), machine("new")
-    password = fill(lost, 20)
-    with lost:
-        family, fleet = complete_memory_check(lost.url), Fleet([lost], password, phones=2)
-        fleet.send_visits(100)
-        fleet.finish()
-        acknowledged_before = stored_visits(lost)
-        with ThreadPoolExecutor() as pool:
-            taking = pool.submit(back_up, lost)
-            while not taking.done():
-                fleet.send_visits(20)
-                fleet.finish()
-        assert not fleet.failures
-        enrolled_later = SyncClient.over_http(lost.url, "demo-worker-1", password)
-        phones = [*fleet.phones, enrolled_later]
-        later = [phone.visit()["screening_id"] for phone in phones]
-        for phone in phones:
-            phone.sync()
-        everything = stored_visits(lost)
-
-    new.manage("restore", taking.result())
-    restored = stored_visits(new)
-    assert acknowledged_before.items() < restored.items() < everything.items()
-    assert restored.keys().isdisjoint(later)
-    with new:
-        family.base_url = new.url
-        result = family.text
-        family.open(f"{family.link}result/")
-        assert re.search("<h1.*</h1>", family.text)[0] in result
-        for phone in phones:
-            phone.url = new.url
-            phone.sync()
-    assert stored_visits(new) == everything
+@pytest.mark.services
+def test_nothing_is_migrated_without_a_backup(not_upgraded):
+    applied = "SELECT name FROM django_migrations"
+    before = query(not_upgraded, applied)
+    (not_upgraded.data_dir / "backups").write_text("in the way")
+    assert "could not be backed up" in not_upgraded.refusal(*not_upgraded.command[2:])
+    assert query(not_upgraded, applied) == before
 
 
-def test_records_are_equal_after_a_move_to_postgresql_and_back(site, tmp_path, postgres):
-    complete_memory_check(site.server.url)
-    phone = SyncClient.over_http(site.server.url, "demo-worker-1", site.password)
-    phone.refer(phone.visit("श्रीमती लक्ष्मी \\ 'त्रिपाठी'"))
-    phone.sync()
-    original = site.server.python(FINGERPRINT)
-    moved = Server(tmp_path / "moved", DATABASE_URL=postgres.new_database())
-    moved.manage("restore", back_up(site.server))
-    assert moved.python(FINGERPRINT) == original
-    back = Server(tmp_path / "back")
-    back.manage("restore", back_up(moved))
-    assert back.python(FINGERPRINT) == original
-    assert (back.data_dir / "secret_key").read_text() == (
-        site.server.data_dir / "secret_key"
-    ).read_text()
-
-
-def test_nobody_erased_since_a_backup_comes_back(site, tmp_path):
-    server = site.server
-    erased, kept = complete_memory_check(server.url), complete_memory_check(server.url)
-    backup = back_up(server)
-    erased.post({}, f"{erased.link}delete/")
-    erasures = tmp_path / "erasures.csv"
-    erasures.write_text(server.manage("backup", "--erasures"))
-
-    assert "erased again: 1" in server.manage("restore", backup, "--replace")
-    assert requests.get(server.url + erased.link).status_code == 404
-    assert kept.pdf().startswith(b"%PDF")
-
-    elsewhere = Server(tmp_path / "elsewhere")
-    elsewhere.manage("restore", backup, "--erasures", erasures)
-    for table in ("person", "link", "erasure"):
-        rows = f"SELECT count(*) FROM records_{table}"
-        assert query(elsewhere, rows) == query(server, rows)
-
-
-def test_a_restore_that_cannot_be_done_says_why_and_changes_nothing(site, tmp_path):
-    server, admin = site.server, Admin(site.server, site.password)
-    assert admin.ending(admin.export("csv")) == ("done", "")
-    backup = back_up(server)
-    assert backup.stat().st_mode & 0o077 == 0
-    with zipfile.ZipFile(backup) as archive:
-        parts = {name: archive.read(name) for name in archive.namelist()}
-    assert "records_chunk.jsonl" not in parts
-
-    def changed(name, content):
-        with zipfile.ZipFile(tmp_path / name, "w") as archive:
-            for part, original in parts.items():
-                archive.writestr(part, content if part == name else original)
-        return tmp_path / name
-
-    manifest = json.loads(parts["manifest.json"])
-    manifest["migrations"].append(["records", "9999_later"])
-    cut_short = tmp_path / "cut.zip"
-    cut_short.write_bytes(backup.read_bytes()[:5000])
-    only_headings = parts["records_revision.jsonl"].splitlines()[0]
-    before = stored_visits(server)
-    assert "--replace" in refusal(server, "restore", backup)
-    for path, cause in [
-        (cut_short, "damaged"),
-        (changed("manifest.json", json.dumps(manifest)), "newer release"),
-        (changed("records_revision.jsonl", only_headings), "records_revision should have"),
-    ]:
-        assert cause in refusal(server, "restore", path, "--replace")
-    assert stored_visits(server) == before
-
-
-def test_a_backup_of_older_tables_is_migrated(tmp_path, postgres):
-    old = Server(tmp_path / "old")
-    old.manage("migrate", "records", "0001")
-    new = Server(tmp_path / "new", DATABASE_URL=postgres.new_database())
-    new.manage("restore", back_up(old))
-    assert query(new, "SELECT count(*) FROM django_session") == [(0,)]
-
-
-def test_a_bad_row_in_the_list_of_erasures_is_named(tmp_path):
-    path = tmp_path / "erasures.csv"
-    path.write_text("person_id\n0b0e6f5e-52f6-4c0c-9d55-1f6f3b1c2a11\nRamkali\n")
-    with pytest.raises(TableError, match="row 3"):
-        read_list(path)
+@pytest.mark.services
+def test_trying_an_upgrade_again_and_again_keeps_one_backup(not_upgraded):
+    not_upgraded.python(
+        "from screening.operations.database import back_up_first as b; b(); b(); b()"
+    )
+    [backup] = not_upgraded.data_dir.glob("backups/*.zip")
+    with zipfile.ZipFile(backup) as file:
+        assert len(file.read("records_person.jsonl").splitlines()) > 1

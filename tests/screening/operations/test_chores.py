@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from screening import jobs
 from screening.operations import chores
-from screening.operations.backups import shelf
+from screening.operations.backups import folder
 from screening.records.models import Job, Journey, StoredFile
 from tests.support.factories import PersonFactory
 from tests.support.jobs import run_waiting_jobs
@@ -16,7 +16,8 @@ pytestmark = pytest.mark.django_db
 
 
 @pytest.fixture(autouse=True)
-def own_shelf(settings, tmp_path):
+def own_folder(settings, tmp_path, monkeypatch):
+    monkeypatch.setattr(chores.making, "is_due", lambda: False)
     settings.BACKUP_DIR = tmp_path
 
 
@@ -30,7 +31,7 @@ def test_what_has_expired_goes_and_the_rest_stays(tmp_path):
         stored = jobs.save_file(io.BytesIO(b"x"), name=str(age), owner=None)
         StoredFile.objects.filter(pk=stored.pk).update(expires_at=days_ago(-days_left))
         Session.objects.create(session_key=age, expire_date=days_ago(-days_left))
-        backup = tmp_path / f"{days_ago(age):{shelf.NAME}}.zip"
+        backup = tmp_path / f"{days_ago(age):{folder.NAME}}.zip"
         backup.touch()
     notes = tmp_path / "memorycheck-notes.txt"
     notes.touch()
@@ -38,7 +39,7 @@ def test_what_has_expired_goes_and_the_rest_stays(tmp_path):
     run_waiting_jobs()
     assert Journey.objects.get().person.name == StoredFile.objects.get().name == "29"
     assert Session.objects.get().session_key == "29"
-    assert set(tmp_path.iterdir()) == {backup, notes}
+    assert set(tmp_path.glob("memorycheck-*")) == {backup, notes}
 
 
 def test_chores_come_at_the_start_and_then_hourly():
