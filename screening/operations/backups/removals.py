@@ -24,6 +24,7 @@ from screening.fieldwork.phones import is_active
 from screening.operations.backups.archive import whole_file
 from screening.records.actions import Action
 from screening.records.models import Account, AuditEvent, Erasure, Phone
+from screening.records.permissions import Role
 
 FILE_NAME = "erasures.csv"
 # A row fills one of them. A list from 0.1.0 has only the first.
@@ -56,7 +57,7 @@ class AccountState(BaseModel):
     is_active: bool
     is_superuser: bool
     needs_second_factor: bool
-    role: Account.Role
+    role: Role
     sites: list[int]
     credentials_digest: str
 
