@@ -1,7 +1,8 @@
 """The one check of raw answers, for pages, the API, sync and files alike."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping, Sequence
+from itertools import compress
 from typing import Any, NamedTuple
 
 from django.core.exceptions import ValidationError
@@ -81,25 +82,43 @@ class Validator:
         self.questionnaire = questionnaire_of(form, version)
         self.fields = self.questionnaire.answer_fields()
         self.remarks: list[tuple[str, Verdict]] = []
-        self.memos = [
-            Memo(name, field, remembered_values, self.remarks)
+        self.memos = {
+            name: Memo(name, field, remembered_values, self.remarks)
             for name, field in self.fields.items()
-        ]
+        }
 
     def check(self, row: Mapping[str, Any]) -> Checked:
         given, remarks = self.questionnaire.spread(row).get, self.remarks
         try:
-            answers = dict(
-                zip(
-                    self.fields,
-                    map(dict.__getitem__, self.memos, map(given, self.fields)),
-                    strict=True,
-                )
-            )
+            answers = {name: memo[given(name)] for name, memo in self.memos.items()}
         except TypeError:  # A list cannot be remembered.
             remarks[:] = [(name, judge(field, given(name))) for name, field in self.fields.items()]
             answers = {name: verdict.value for name, verdict in remarks}
-        checked = Checked(answers, {}, {}, self.questionnaire.version)
+        return self.conclude(answers)
+
+    def for_columns(self, columns: Sequence[str]) -> Callable[[Sequence[Any]], Checked]:
+        """`check` for rows of a table, which spares naming each row's cells."""
+        is_field = [name in self.fields for name in columns]
+        names = list(compress(columns, is_field))
+        memos, blank = [self.memos[name] for name in names], dict.fromkeys(self.fields)
+        is_complete = all(field.blank or name in names for name, field in self.fields.items())
+
+        def check(cells: Sequence[Any]) -> Checked:
+            answers = blank.copy()
+            try:
+                values = map(dict.__getitem__, memos, compress(cells, is_field))
+                answers.update(zip(names, values))  # noqa: B905
+                if not (checked := self.conclude(answers)).errors and is_complete:
+                    return checked
+            except TypeError:
+                self.remarks.clear()
+            # A cell may hold a list, or be one that is to be spread.
+            return self.check(dict(zip(columns, cells, strict=False)))
+
+        return check
+
+    def conclude(self, answers: Answers) -> Checked:
+        checked, remarks = Checked(answers, {}, {}, self.questionnaire.version), self.remarks
         for name, (_value, error, query) in remarks:
             if error:
                 checked.errors[name] = error

@@ -40,7 +40,7 @@ def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked
         row, unknown = _as_columns(form, row)
     nested = sorted(name for name in row if name != "id" and not _is_flat(row[name]))
     flat = {name: value for name, value in row.items() if name not in nested}
-    checked = AnswerReader(form, flat, remembered_values=0).check(flat)
+    checked = AnswerReader(form, list(flat), remembered_values=0).check(list(flat.values()))
     checked.errors.update(dict.fromkeys(nested, _("Give a number or a word.")))
 
     if unknown:

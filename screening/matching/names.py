@@ -99,7 +99,7 @@ def _searched(sound: str) -> str:
 
 
 def search_text(name: str) -> str:
-    """From each word to the end, run together, so that Ramkali finds Ram Kali. Each after a space."""
+    """Each word with those after it, run together, so that Ramkali finds Ram Kali."""
     spoken = [*filter(None, map(_sound, _words(name)))][: 2 * spellings.MOST_WORDS]
     return "".join(f" {_searched(''.join(spoken[start:]))}" for start in range(len(spoken)))
 

@@ -1,6 +1,6 @@
-"""From a row of named cells to checked answers."""
+"""From a row of cells to checked answers."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Sequence
 from functools import lru_cache
 from typing import Any, cast
 
@@ -26,23 +26,24 @@ def ticked(field: Signs, sign: str, cell: Any) -> list[str] | None:
 class AnswerReader:
     """A Validator that also gathers signs from a column for each. Keep one for a whole file."""
 
-    def __init__(self, form: str, columns: Iterable[str], remembered_values: int = 4096) -> None:
+    def __init__(self, form: str, columns: Sequence[str], remembered_values: int = 4096) -> None:
         self.validator = Validator(form, remembered_values=remembered_values)
         self.ticked = lru_cache(remembered_values)(ticked)
         fields = self.validator.fields
         self.ticks = [
-            (column, name, field, sign)
-            for column in columns
+            (place, column, name, field, sign)
+            for place, column in enumerate(columns)
             for name, joint, sign in [column.partition(TICK)]
             if joint and isinstance(field := fields.get(name), Signs) and sign in ("", *field.codes)
         ]
-        self.check = self.check_with_ticks if self.ticks else self.validator.check
+        self.without_ticks = self.validator.for_columns(columns)
+        self.check = self.with_ticks if self.ticks else self.without_ticks
 
-    def check_with_ticks(self, row: Mapping[str, Any]) -> Checked:
-        checked = self.validator.check(row)
-        for column, name, field, sign in self.ticks:
+    def with_ticks(self, cells: Sequence[Any]) -> Checked:
+        checked = self.without_ticks(cells)
+        for place, column, name, field, sign in self.ticks:
             try:
-                signs = self.ticked(field, sign, row.get(column))
+                signs = self.ticked(field, sign, cells[place])
             except (ValidationError, TypeError):
                 checked.errors[column] = _("Answer 1 or yes, or 0 or no.")
                 continue

@@ -1,6 +1,7 @@
 """Advice as a table. Each row is a floor: whatever else is true, the advice is no softer."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import repeat
 from typing import Any, NamedTuple
 
 from questionnaires.conditions import Condition
@@ -30,3 +31,55 @@ def advise(floors: Iterable[Floor], values: Mapping[str, Any]) -> tuple[Advice |
             given = advice
             reasons.append(reason)
     return given, reasons
+
+
+ABSENT = object()
+REMEMBERED = 4096
+
+
+class Holding(dict[Any, int]):
+    """For each value of one name, a bit for each condition on it that holds."""
+
+    def __init__(self, name: str, bits: Mapping[Condition, int]) -> None:
+        self.name = name
+        self.bits = [(each.holds, bit) for each, bit in bits.items() if each.name == name]
+
+    def of(self, value: Any) -> int:
+        values, held = {} if value is ABSENT else {self.name: value}, 0
+        for holds, bit in self.bits:
+            if holds(values):
+                held |= bit
+        return held
+
+    def __missing__(self, value: Any) -> int:
+        held = self.of(value)
+        if len(self) < REMEMBERED:
+            self[value] = held
+        return held
+
+
+class Adviser:
+    """`advise` for many rows. Rows in which the same conditions hold get the same advice."""
+
+    def __init__(self, floors: Sequence[Floor]) -> None:
+        self.floors = floors
+        conditions = {each for floor in floors for each in (floor.when, floor.only_if) if each}
+        bits = {condition: 1 << place for place, condition in enumerate(conditions)}
+        self.names = list({condition.name for condition in conditions})
+        self.holding = [Holding(name, bits) for name in self.names]
+        self.given: dict[int, tuple[Advice | None, list[str]]] = {}
+
+    def __call__(self, values: Mapping[str, Any]) -> tuple[Advice | None, list[str]]:
+        named = list(map(values.get, self.names, repeat(ABSENT)))
+        try:
+            held = sum(map(dict.__getitem__, self.holding, named))
+        except TypeError:  # A list of signs cannot be remembered.
+            pairs = zip(self.holding, named, strict=True)
+            held = sum(
+                [each.of(value) if type(value) is list else each[value] for each, value in pairs]
+            )
+        if not (given := self.given.get(held)):
+            given = advise(self.floors, values)
+            if len(self.given) < REMEMBERED:
+                self.given[held] = given
+        return given[0], given[1].copy()

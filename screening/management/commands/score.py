@@ -67,16 +67,14 @@ class Command(FileCommand):
 
     def print_results(self, form: str, table: Table, model: Model) -> None:
         rows = invalid = 0
+        self.stdout.write(scoring.HEADER)
         for batch in scoring.scored_batches(form, table, model):
-            self.stdout.write(scoring.as_csv(batch, with_header=not rows))
-            rows += len(batch)
-            for row, result in batch:
-                if row.checked.errors:
-                    invalid += 1
-                    if invalid <= LISTED_ROWS:
-                        self.stderr.write(f"Row {row.number}: {result.message}")
+            self.stdout.write(batch.csv)
+            self.stdout.flush()  # Or a forked process would write it again.
+            for number, message in batch.faults[: max(LISTED_ROWS - invalid, 0)]:
+                self.stderr.write(f"Row {number}: {message}")
+            rows, invalid = rows + batch.rows, invalid + len(batch.faults)
         if not rows:
-            self.stdout.write(scoring.as_csv([], with_header=True))
             self.stderr.write("The file has no rows below its header.")
         if invalid:
             raise CommandError(f"Invalid rows: {invalid:,} of {rows:,}. The others are scored.")

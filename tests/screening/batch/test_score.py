@@ -9,7 +9,7 @@ import pytest
 
 from modeling.catalogue import bundled
 from modeling.tables import Limits
-from screening.batch.scoring import BATCH_ROWS
+from screening.batch.scoring import BATCH_ROWS, BATCHES_ALONE
 from tests.support.answers import WORKED_CASES, future_answers, memory_answers, risk_answers
 from tests.support.server import ROOT
 from tests.support.spreadsheets import csv_bytes, lines_of, xlsx_bytes
@@ -121,3 +121,12 @@ def test_the_real_command_writes_utf8_in_any_locale_and_makes_no_database(tmp_pa
     assert done.returncode == 1
     assert "\nसीता,scored," in done.stdout.decode()
     assert not list(tmp_path.glob("*.sqlite3"))
+
+
+def test_a_long_file_shared_among_processes_keeps_its_order_and_its_faults(score):
+    few = [memory_answers(errors, 2 * errors, age=17 + 9 * errors) for errors in range(11)]
+    repeats = (BATCHES_ALONE + 12) * BATCH_ROWS // len(few)
+    _, expected, _ = score("memory", few)
+    status, results, err = score("memory", few * repeats)
+    assert (status, results) == (1, expected * repeats)
+    assert f"Invalid rows: {repeats} of" in err
