@@ -15,6 +15,7 @@ from typing import Any
 from urllib.parse import SplitResult, parse_qsl, urlencode, urlsplit
 
 import dj_database_url
+from babel import Locale
 from django.core.exceptions import ImproperlyConfigured
 
 SQLITE_ENGINE = "screening.operations.queued_sqlite3"
@@ -59,6 +60,13 @@ def time_zone(name: str) -> str:
         raise ImproperlyConfigured(
             f"{name} must be a time zone such as Asia/Kolkata, not {value!r}."
         ) from None
+    return value
+
+
+def country(name: str) -> str:
+    value = text(name).upper()
+    if value and not (value.isalpha() and value in Locale("en").territories):
+        raise ImproperlyConfigured(f"{name} must be a code such as IN, GB or US, not {value!r}.")
     return value
 
 

@@ -20,8 +20,9 @@ FOLDS = REPEATS = 10
 FEWEST = 20
 # The share of India's people over 60 with dementia (Lee and others, 2023).
 PLANNING_RATE = 0.074
+SEE_DOCTOR = "`see_doctor`"
 ADVICE_LEVELS = {
-    "`see_doctor`": ["see_doctor"],
+    SEE_DOCTOR: ["see_doctor"],
     "`follow_up` or stronger": ["follow_up", "see_doctor"],
 }
 # From people, a base rate, and their ln LR by both halves and by the informant's: their advice.
@@ -47,9 +48,14 @@ def train(cohort: Cohort, advise: Advise) -> cards.Trained:
 
     figures = {name: round(score.value, 4) for name, score in scores["both"].items()}
     figures |= {"people": len(people), "cases": cohort.cases}
+    advice = _advice_accuracy(people, unseen, advise)
+    found, cleared = advice[SEE_DOCTOR]
+    figures |= {
+        "see_doctor_sensitivity": round(found.value, 4),
+        "see_doctor_specificity": round(cleared.value, 4),
+    }
     model = parse("memory", fit_document(people, str(cohort)) | {"figures": figures})
-    advice = _advice_table(people, unseen, advise)
-    card = _card(model, cohort, scores, unseen["both"].mean(axis=0), advice)
+    card = _card(model, cohort, scores, unseen["both"].mean(axis=0), _advice_table(advice))
     return cards.Trained(model, fit_svm(people[list(FEATURES)], outcomes), card)
 
 
@@ -88,7 +94,10 @@ def _scores(outcomes: np.ndarray, repeats: np.ndarray) -> dict[str, Interval]:
     return {name: _mean([repeat[name] for repeat in each]) for name in each[0]}
 
 
-def _advice_table(people: pd.DataFrame, unseen: dict[str, np.ndarray], advise: Advise) -> str:
+def _advice_accuracy(
+    people: pd.DataFrame, unseen: dict[str, np.ndarray], advise: Advise
+) -> dict[str, tuple[Interval, Interval]]:
+    """The sensitivity and specificity of each rule."""
     is_case = people[OUTCOME].to_numpy() == 1
     both, informant = (
         logit(unseen[name]) - logit(is_case.mean()) for name in ("both", "informant")
@@ -99,16 +108,23 @@ def _advice_table(people: pd.DataFrame, unseen: dict[str, np.ndarray], advise: A
     ]
     rules = {"LR ≥ 1 alone": both >= 0}
     rules |= {name: np.isin(given, advice) for name, advice in ADVICE_LEVELS.items()}
+    return {
+        name: (
+            _mean([proportion(flagged[is_case]) for flagged in repeats]),
+            _mean([proportion(~flagged[~is_case]) for flagged in repeats]),
+        )
+        for name, repeats in rules.items()
+    }
 
-    def row(name: str, repeats: np.ndarray) -> list[object]:
-        found = _mean([proportion(flagged[is_case]) for flagged in repeats])
-        cleared = _mean([proportion(~flagged[~is_case]) for flagged in repeats])
+
+def _advice_table(rules: dict[str, tuple[Interval, Interval]]) -> str:
+    def row(name: str, found: Interval, cleared: Interval) -> list[object]:
         share = PLANNING_RATE * found.value + (1 - PLANNING_RATE) * (1 - cleared.value)
         return [name, found, cleared, f"{100 * share:.0f}"]
 
     return cards.table(
         ["rule", "sensitivity", "specificity", "people in 100 who get it"],
-        (row(*rule) for rule in rules.items()),
+        (row(name, *accuracy) for name, accuracy in rules.items()),
     )
 
 

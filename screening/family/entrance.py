@@ -1,6 +1,5 @@
 """Starting a journey, coming back to it, and deleting it."""
 
-from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -10,6 +9,7 @@ from questionnaires.models import Answers
 from screening.family import journeys
 from screening.family.access import OWNER, address, opened_by
 from screening.family.asking import go_on
+from screening.family.notices import promises
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.erasure import erase
 from screening.records.models import Link, Person, Site
@@ -22,14 +22,6 @@ STARTS: dict[str, tuple[str, Answers]] = {
 }
 
 
-def promises() -> dict[str, int]:
-    return {
-        "draft_days": settings.DRAFT_DAYS,
-        "result_months": settings.RESULT_MONTHS,
-        "backup_days": settings.BACKUP_DAYS,
-    }
-
-
 @login_not_required
 def home(request: HttpRequest, code: str | None = None) -> HttpResponse:
     site = get_object_or_404(Site, code=code) if code else None
@@ -37,11 +29,6 @@ def home(request: HttpRequest, code: str | None = None) -> HttpResponse:
         form, answers = STARTS[reason]
         return go_on(journeys.start(form=form, site=site, answers=dict(answers)), form)
     return render(request, "family/home.html", {"site": site, **promises()})
-
-
-@login_not_required
-def notice(request: HttpRequest, page: str) -> HttpResponse:
-    return render(request, f"family/{page}.html", promises())
 
 
 @opened_by(list(Link.Kind))

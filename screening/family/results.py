@@ -14,6 +14,7 @@ from django.views.decorators.http import require_POST
 from screening.family import journeys, storing
 from screening.family.access import OWNER, READERS, address, opened_by
 from screening.family.asking import go_on
+from screening.family.country import likely_country
 from screening.family.progress import Progress, suitable_forms
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link
@@ -38,6 +39,7 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
         return go_on(link, journey.form, journey.part)
     if report is None:
         raise Http404
+    report.likely_country = likely_country(request, journey.person.site)
     context = {"link": link, "report": report, "main": MAIN}
     if link.kind == Link.Kind.OWNER and not report.urgent:
         reader = journey.links.filter(kind=Link.Kind.READER).first()
@@ -64,7 +66,9 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
 def pdf(request: HttpRequest, link: Link) -> HttpResponse:
     language = request.GET.get("doctor")
     known = language in dict(settings.LANGUAGES)
-    return pdf_response(existing_report(link), doctor_language=language if known else None)
+    report = existing_report(link)
+    report.likely_country = likely_country(request, link.journey.person.site)
+    return pdf_response(report, doctor_language=language if known else None)
 
 
 @opened_by(OWNER)

@@ -14,7 +14,7 @@ from screening.family.progress import Progress
 from screening.instruments import INSTRUMENTS
 from screening.records.flags import flag_new
 from screening.records.models import Journey, Screening
-from screening.records.reports import entry_of
+from screening.records.reports import entry_of, report_for
 from screening.records.screenings import add_screening, revise
 from screening.results.entry import Entry
 from screening.results.report import Report
@@ -135,12 +135,11 @@ def pass_on_corrections(journey: Journey, *, finished: str) -> None:
 
 def report_of(journey: Journey) -> Report | None:
     """The latest result of each form, or only the urgent one while its sign stands."""
-    name = journey.person.name
     if urgent := Screening.objects.filter(pk=journey.screening_ids.get(Status.URGENT)).first():
-        return Report([entry_of(urgent)], name)
+        return report_for(journey.person, [entry_of(urgent)])
     entries = [entry_of(screening) for screening in latest_of_each_form(journey).values()]
     if journey.plan and journey.last_result_at:
         answers: Answers = {name: each for name, each in journey.plan.items() if each is not None}
         made_on = date.fromisoformat(answers.pop(MADE_ON, str(journey.last_result_at.date())))
         entries.append(Entry(UNSCORED, answers, Result(Status.SCORED), made_on))
-    return Report(entries, name) if entries else None
+    return report_for(journey.person, entries) if entries else None

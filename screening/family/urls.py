@@ -1,11 +1,13 @@
 from django.urls import include, path, re_path
 
-from screening.family import asking, entrance, results
+from screening.family import asking, entrance, notices, results
 from screening.instruments import INSTRUMENTS
 
 app_name = "family"
 
 FORM = f"(?P<form>{'|'.join(INSTRUMENTS)})"
+
+NOTICES = ["about", "asking", "privacy"]
 
 # An address names a screen, never an answer or a result.
 private = [
@@ -17,6 +19,7 @@ private = [
     path("reminder.ics", results.reminder, name="reminder"),
     path("share/", results.share, name="share"),
     path("again/", results.again, name="again"),
+    *(path(f"{page}/", notices.private, {"page": page}, name=page) for page in NOTICES),
     re_path(f"^{FORM}/$", asking.begin, name="begin"),
     re_path(f"^{FORM}/(?P<slug>[a-z0-9_]+)/$", asking.screen, name="screen"),
 ]
@@ -24,8 +27,12 @@ private = [
 urlpatterns = [
     path("", entrance.home, name="home"),
     path("s/<slug:code>/", entrance.home, name="site"),
-    path("privacy/", entrance.notice, {"page": "privacy"}, name="privacy"),
-    path("deleted/", entrance.notice, {"page": "deleted"}, name="deleted"),
-    path("sent/", entrance.notice, {"page": "sent"}, name="sent"),
+    *(
+        path(f"{prefix}{page}/", notices.public, {"page": page}, name=page)
+        for prefix in ("", "s/<slug:code>/")
+        for page in NOTICES
+    ),
+    path("deleted/", notices.public, {"page": "deleted"}, name="deleted"),
+    path("sent/", notices.public, {"page": "sent"}, name="sent"),
     path("c/<slug:token>/", include(private)),
 ]

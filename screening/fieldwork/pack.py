@@ -19,7 +19,7 @@ from screening.instruments.memory import wording as memory
 from screening.instruments.risk import wording as risk
 from screening.records.models import Attempt, Referral
 from screening.results import numbers, urgent
-from screening.results.help_lines import help_lines, lines_for_anywhere, numbers_by_country
+from screening.results.help_lines import EMERGENCY, Directory
 from screening.results.result import Advice
 
 
@@ -72,9 +72,15 @@ def describe_form(form: str) -> dict[str, Any]:
     }
 
 
-def pack() -> dict[str, Any]:
+def listed(directory: Directory, country: str) -> list[tuple[str, str]]:
+    return [
+        (f"{label} ({line.run_by})" if line.run_by else label, line.number)
+        for label, line in directory.rows(country, settings.DEFAULT_COUNTRY)
+    ]
+
+
+def pack(directory: Directory) -> dict[str, Any]:
     """In the active language."""
-    countries = numbers_by_country()
     return {
         "language": translation.get_language(),
         "is_right_to_left": translation.get_language_bidi(),
@@ -100,8 +106,8 @@ def pack() -> dict[str, Any]:
             "verdicts": {key: each[1:] for key, each in risk.VERDICTS.items()},
             "words": risk.WORDS,
         },
-        "emergency": {country: lines.get("emergency") for country, lines in countries.items()},
-        "help_lines": {"": lines_for_anywhere(), **{code: help_lines(code) for code in countries}},
+        "emergency": {line.country: line.number for line in directory.of_kind(EMERGENCY)},
+        "help_lines": {code: listed(directory, code) for code in ["", *directory.countries]},
         "advice": dict(Advice.choices),
         "consents": words.CONSENTS,
         "attempts": dict(Attempt.Outcome.choices),

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from base64 import b64encode
-from functools import cache
+from functools import cache, lru_cache
 
 from django.conf import settings
 from django.contrib.auth.decorators import login_not_required
@@ -17,6 +17,8 @@ from django.views.decorators.http import require_safe
 
 from screening import assets
 from screening.fieldwork.pack import pack
+from screening.records.help_lines import current_directory
+from screening.results.help_lines import Directory
 
 STATIC = assets.ROOT / "static"
 SERVICE_WORKER = STATIC / "field" / "service-worker.js"
@@ -36,10 +38,11 @@ def page_content() -> bytes:
     return render_to_string("field/app.html", context).encode()
 
 
-@cache
-def pack_content(language: str) -> bytes:
+@lru_cache(maxsize=64)
+def pack_content(language: str, directory: Directory) -> bytes:
     with translation.override(language):
-        text = json.dumps(pack(), cls=DjangoJSONEncoder, ensure_ascii=False, separators=(",", ":"))
+        content = pack(directory)
+        text = json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, separators=(",", ":"))
     return text.encode()
 
 
@@ -54,12 +57,18 @@ def manifest_content() -> bytes:
     return json.dumps({**app, **colours, "icons": icons}).encode()
 
 
-def release() -> dict[str, bytes]:
-    """Every address that the app needs offline, with its content."""
+def release(directory: Directory) -> dict[str, bytes]:
+    """Every address that the app needs offline, with its content.
+
+    An edit to a help line makes a new release, which phones fetch like any other.
+    """
     return {
         reverse("field:app"): page_content(),
         reverse("field:manifest"): manifest_content(),
-        **{reverse("field:pack", args=[c]): pack_content(c) for c, _name in settings.LANGUAGES},
+        **{
+            reverse("field:pack", args=[c]): pack_content(c, directory)
+            for c, _name in settings.LANGUAGES
+        },
         **{static(name): (STATIC / name).read_bytes() for name in static_files()},
     }
 
@@ -68,9 +77,9 @@ def digest(content: bytes) -> str:
     return "sha256-" + b64encode(hashlib.sha256(content).digest()).decode()
 
 
-@cache
-def service_worker_content() -> str:
-    files = json.dumps({url: digest(content) for url, content in release().items()})
+@lru_cache(maxsize=2)
+def service_worker_content(directory: Directory) -> str:
+    files = json.dumps({url: digest(content) for url, content in release(directory).items()})
     heading = f'const FILES = {files};\nconst RELEASE = "{digest(files.encode())}";\n'
     return heading + SERVICE_WORKER.read_text(encoding="utf-8")
 
@@ -86,7 +95,9 @@ def page(request: HttpRequest) -> HttpResponse:
 def language_pack(request: HttpRequest, language: str) -> HttpResponse:
     if language not in dict(settings.LANGUAGES):
         raise Http404
-    return HttpResponse(pack_content(language), content_type="application/json")
+    return HttpResponse(
+        pack_content(language, current_directory()), content_type="application/json"
+    )
 
 
 @login_not_required
@@ -98,4 +109,5 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(service_worker_content(), content_type="text/javascript; charset=utf-8")
+    content = service_worker_content(current_directory())
+    return HttpResponse(content, content_type="text/javascript; charset=utf-8")

@@ -2,12 +2,14 @@
 
 from typing import Any
 
+from django.conf import settings
 from django.utils import timezone
 
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import stronger_now
+from screening.records.help_lines import current_directory
 from screening.records.model_versions import active_model, model_of
-from screening.records.models import ModelVersion, Revision, Screening
+from screening.records.models import ModelVersion, Person, Revision, Screening
 from screening.results.entry import Correction, Entry
 from screening.results.report import Report
 from screening.results.result import Result, Status, is_stronger
@@ -68,5 +70,9 @@ def entry_of(screening: Screening) -> Entry:
     return entry
 
 
+def report_for(person: Person, entries: list[Entry]) -> Report:
+    return Report(entries, person.name, current_directory(), settings.DEFAULT_COUNTRY)
+
+
 def screening_report(screening: Screening) -> Report:
-    return Report([entry_of(screening)], screening.person.name)
+    return report_for(screening.person, [entry_of(screening)])

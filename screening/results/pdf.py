@@ -1,6 +1,7 @@
 """PDFs by WeasyPrint, with our own fonts and nothing fetched."""
 
 import atexit
+import gc
 import threading
 from functools import cache
 from typing import Any
@@ -56,7 +57,11 @@ def html_to_pdf(html: str) -> bytes:
 
     with _one_at_a_time:
         document = HTML(string=html, url_fetcher=URLFetcher(allowed_protocols=()))
-        return document.write_pdf(**typography())
+        content = document.write_pdf(**typography())
+        # The layout is a web of cycles, which would otherwise stay until the next full collection.
+        del document
+        gc.collect()
+        return content
 
 
 def warm() -> None:

@@ -1,15 +1,17 @@
 """All that one person's page or PDF shows. Its words are in whichever language is active."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 
 from screening.results import urgent
 from screening.results.corrections import describe_correction
 from screening.results.entry import Entry
-from screening.results.help_lines import HelpLine, help_lines, lines_for_anywhere
+from screening.results.help_lines import Directory, Row, installed_directory
+from screening.results.next_steps import Route, message_to_doctor, route_in
 from screening.results.result import Advice, Status
 from screening.results.section import Section
+from screening.results.urgent import Call
 
 LETTER_COUNTRIES = {"US", "CA", "MX", "PH"}
 
@@ -20,6 +22,9 @@ class Report:
 
     entries: list[Entry]
     name: str = ""
+    directory: Directory = field(default_factory=installed_directory)
+    # A guess, for as long as they have not said where they live.
+    likely_country: str | None = None
 
     def entry(self, form: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.form == form), None)
@@ -36,10 +41,16 @@ class Report:
     def urgent(self) -> Entry | None:
         return next((e for e in self.entries if e.result.status == Status.URGENT), None)
 
+    @property
+    def call(self) -> Call | None:
+        if not self.urgent:
+            return None
+        return urgent.whom_to_call(self.directory, self.answer("country"), self.likely_country)
+
     def sections(self) -> list[Section]:
         """The first gives the report's one action."""
-        if self.urgent:
-            return [urgent.describe(self.urgent)]
+        if self.urgent and self.call:
+            return [urgent.describe(self.urgent, self.call)]
         ranked = sorted(self.entries, key=lambda entry: entry.instrument.rank)
         return [self.section(entry) for entry in ranked]
 
@@ -68,5 +79,20 @@ class Report:
         advice = self.main and (self.main.stronger or self.main.result).advice
         return advice in (Advice.FOLLOW_UP, Advice.SEE_DOCTOR)
 
-    def help_lines(self) -> list[HelpLine]:
-        return help_lines(self.answer("country")) or lines_for_anywhere()
+    @property
+    def mentions_a_doctor(self) -> bool:
+        """Whoever came because they noticed changes is told to mention them, whatever the score."""
+        is_worried = bool(self.main and self.answer("noticed_changes"))
+        return not self.urgent and (self.leads_to_a_visit or is_worried)
+
+    @property
+    def route(self) -> Route:
+        return route_in(self.answer("country"))
+
+    def message_to_doctor(self) -> list[str]:
+        if not self.main:
+            return []
+        return message_to_doctor(self.section(self.main), self.name, self.examples)
+
+    def help_lines(self) -> list[Row]:
+        return self.directory.rows(self.answer("country"), self.likely_country)

@@ -1,9 +1,11 @@
 """What is said when an urgent sign is present. There is no score."""
 
+from typing import NamedTuple
+
 from django.utils.translation import gettext_lazy as _
 
 from screening.results.entry import Entry
-from screening.results.help_lines import numbers_by_country
+from screening.results.help_lines import EMERGENCY, Directory, HelpLine
 from screening.results.section import Concern, Finding, ForDoctor, Section, Verdict
 
 WORDS = {
@@ -23,14 +25,40 @@ VERDICT = Verdict(
 )
 
 
-def describe(entry: Entry) -> Section:
-    number = numbers_by_country().get(entry.answers["country"], {}).get("emergency")
+class Call(NamedTuple):
+    """The emergency number to lead with, and the others while the country is only a guess."""
+
+    first: HelpLine | None
+    others: list[HelpLine]
+    is_certain: bool
+
+    @property
+    def meanwhile(self) -> str:
+        return str(WORDS["stay"])
+
+    @property
+    def verdict(self) -> Verdict:
+        if self.first and self.is_certain:
+            return VERDICT._replace(action=WORDS["call"] % self.first.number)
+        return VERDICT
+
+
+def whom_to_call(directory: Directory, country: str | None, likely: str | None) -> Call:
+    if known := directory.line(country, EMERGENCY):
+        return Call(known, [], is_certain=True)
+    # Once they have named a country that has no number here, a guess would be a wrong one.
+    guess = None if country else directory.line(likely, EMERGENCY)
+    others = [line for line in directory.of_kind(EMERGENCY) if line != guess]
+    return Call(guess, others, is_certain=False)
+
+
+def describe(entry: Entry, call: Call) -> Section:
     field = entry.fields["urgent_signs"]
     signs = [field.display([sign]) for sign in entry.answers["urgent_signs"]]
     return Section(
         entry,
-        VERDICT._replace(action=WORDS["call"] % number) if number else VERDICT,
-        steps=[WORDS["stay"]],
+        call.verdict,
+        steps=[call.meanwhile],
         reasons=signs,
         notes=[WORDS["why"]],
         doctor=ForDoctor(

@@ -22,6 +22,8 @@ FIGURES = {
     "accuracy": _("Accuracy"),
     "sensitivity": _("Sensitivity"),
     "specificity": _("Specificity"),
+    "see_doctor_sensitivity": _("Sensitivity of “see a doctor”"),
+    "see_doctor_specificity": _("Specificity of “see a doctor”"),
     "auc": _("AUC"),
     "brier": _("Brier score (lower is better)"),
     "auc_age_alone": _("AUC of age alone"),

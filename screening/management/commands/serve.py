@@ -13,7 +13,7 @@ from django.db import connections
 from screening import assets, environment
 from screening.operations import database, server
 from screening.records.models import Account
-from screening.results.help_lines import numbers_by_country
+from screening.results.help_lines import installed_directory
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 EVERYWHERE = ("0.0.0.0", "::")
@@ -54,7 +54,7 @@ class Command(BaseCommand):
 
     def prepare(self) -> None:
         self.check()
-        numbers_by_country()  # a wrong HELP_LINES_FILE stops us now, not on a family's result
+        installed_directory()  # a wrong HELP_LINES_FILE stops us now, not on a family's result
         database.migrate()
 
 

@@ -18,6 +18,7 @@ PATHS = [
     "risk/check/",
     "risk/stent/",
 ]
+NOTICES = ["about/", "asking/", "privacy/"]
 OPENS = {
     "reader": {"", "result/", "report.pdf"},
     "orientation": {"", "memory/knows_year/"},
@@ -31,7 +32,7 @@ def test_a_shared_link_opens_only_its_own_pages_and_never_reveals_the_private_on
     token = Link.objects.create(journey=Journey.objects.get(), kind=kind).token
     for path in PATHS:
         response = Client().get(f"/c/{token}/{path}", follow=True)
-        assert response.status_code == (200 if path in OPENS[kind] else 404), path
+        assert response.status_code == (200 if path in {*OPENS[kind], *NOTICES} else 404), path
         assert family.link.encode() not in response.content
         if path not in OPENS[kind]:
             assert Client().post(f"/c/{token}/{path}").status_code == 404, path

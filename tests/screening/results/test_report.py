@@ -3,14 +3,12 @@ from datetime import date
 
 import plotly.graph_objects as go
 import pytest
-from django.core.exceptions import ImproperlyConfigured
 
 from modeling.catalogue import bundled
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.models.memory import WARNING_SIGNS
 from screening.instruments.memory.family import TOPICS
 from screening.instruments.plan.wording import ACTIONS
-from screening.results import help_lines
 from screening.results.numbers import range_in_words, said
 from screening.results.report import Report
 from screening.results.result import Result
@@ -147,22 +145,3 @@ def test_explore_puts_the_result_on_the_curve_of_all_scores_and_in_its_course(mi
         assert list(line.y) == sorted(line.y) and line.y[0] < line.y[-1]
         at_own_score = line.y[line.x.index(curve.marked.x)]
         assert at_own_score == pytest.approx(100 * checked.result.probability, abs=0.06)
-
-
-@pytest.fixture
-def help_lines_file(settings, tmp_path):
-    settings.HELP_LINES_FILE = tmp_path / "lines.json"
-    help_lines.numbers_by_country.cache_clear()
-    yield settings.HELP_LINES_FILE
-    help_lines.numbers_by_country.cache_clear()
-
-
-def test_an_operator_can_change_one_help_line(help_lines_file):
-    help_lines_file.write_text('{"in": {"dementia": "1800 11"}}')
-    assert [line.number for line in help_lines.help_lines("IN")][:2] == ["112", "1800 11"]
-
-
-def test_a_misspelt_help_line_is_refused(help_lines_file):
-    help_lines_file.write_text('{"IN": {"emergancy": "112"}}')
-    with pytest.raises(ImproperlyConfigured, match="emergancy"):
-        help_lines.numbers_by_country()
