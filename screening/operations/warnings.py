@@ -21,7 +21,16 @@ LEAST_FREE_BYTES = 500 * MEGABYTE
 
 
 def for_admins() -> list[str]:
-    return [warning for warning in (old_backup(), waiting_jobs(), full_disk()) if warning]
+    warnings = (old_backup(), waiting_jobs(), full_disk(), unnamed_operator())
+    return [warning for warning in warnings if warning]
+
+
+def unnamed_operator() -> str:
+    if not settings.PUBLIC_URL or (settings.OPERATOR_NAME and settings.OPERATOR_CONTACT):
+        return ""
+    return _("Families cannot see who runs this site. Ask whoever runs the server to set %s.") % (
+        "OPERATOR_NAME, OPERATOR_CONTACT"
+    )
 
 
 def old_backup() -> str:

@@ -9,6 +9,7 @@ from django.template.loader import render_to_string
 
 from screening.assets import ROOT
 from screening.instruments import MAIN
+from screening.operations import warnings
 from screening.records import model_versions
 from screening.records.models import Site
 from tests.support.answers import memory_answers
@@ -56,6 +57,13 @@ def test_a_contact_is_a_link_only_if_a_phone_can_open_it(settings, contact, link
     settings.OPERATOR_CONTACT = contact
     html = render_to_string("operator.html")
     assert re.findall('href="(.*?)"', html) == links and contact in plain(html)
+
+
+def test_admins_of_a_public_site_are_told_until_the_operator_is_named(db, settings):
+    settings.PUBLIC_URL = "https://memory.example.org"
+    assert any("OPERATOR_NAME" in warning for warning in warnings.for_admins())
+    settings.OPERATOR_NAME, settings.OPERATOR_CONTACT = "Hill Valley", "help@example.org"
+    assert not any("OPERATOR_NAME" in warning for warning in warnings.for_admins())
 
 
 def test_about_quotes_the_advices_figures_from_the_models_card(family):
