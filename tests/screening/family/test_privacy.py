@@ -30,11 +30,12 @@ OPENS = {
 def test_a_shared_link_opens_only_its_own_pages_and_never_reveals_the_private_one(family, kind):
     family.memory_check(ANSWERS)
     token = Link.objects.create(journey=Journey.objects.get(), kind=kind).token
+    opens = {*OPENS[kind], *NOTICES}
     for path in PATHS:
         response = Client().get(f"/c/{token}/{path}", follow=True)
-        assert response.status_code == (200 if path in {*OPENS[kind], *NOTICES} else 404), path
+        assert response.status_code == (200 if path in opens else 404), path
         assert family.link.encode() not in response.content
-        if path not in OPENS[kind]:
+        if path not in opens:
             assert Client().post(f"/c/{token}/{path}").status_code == 404, path
 
 
