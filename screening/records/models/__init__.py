@@ -1,5 +1,6 @@
 from screening.records.models.accounts import Account
 from screening.records.models.audit import AuditEvent
+from screening.records.models.facts import Fact
 from screening.records.models.jobs import Job, StoredFile
 from screening.records.models.journeys import Journey, Link
 from screening.records.models.model_versions import ModelVersion
@@ -15,6 +16,7 @@ __all__ = [
     "AuditEvent",
     "Erasure",
     "Facility",
+    "Fact",
     "Flag",
     "Job",
     "Journey",

@@ -18,6 +18,11 @@ def site_code() -> str:
     return secrets.token_urlsafe(6)
 
 
+def place_id() -> int:
+    """Random, so that a restore cannot give a phone's id to another place. Scripts can hold it."""
+    return 2**32 + secrets.randbits(52)
+
+
 @cache
 def time_zones() -> set[str]:
     return available_timezones()
@@ -67,6 +72,7 @@ def today_at(site: Site | None) -> date:
 
 
 class PlaceInSite(models.Model):
+    id = models.BigAutoField(primary_key=True, default=place_id, editable=False)
     site = models.ForeignKey(Site, models.PROTECT, verbose_name=_("site"))
     name = models.CharField(_("name"), max_length=100)
 

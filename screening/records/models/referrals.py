@@ -8,17 +8,25 @@ from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.accounts import Account
 from screening.records.models.people import Person
-from screening.records.models.places import Facility
+from screening.records.models.places import Facility, Site
 from screening.records.models.screenings import Screening
 
 
 class Referral(models.Model):
+    """A summary of its facts. Its id is that of the fact that made it."""
+
     class State(models.TextChoices):
         OPEN = "open", _("Waiting")
         ATTENDED = "attended", _("Attended")
         DECLINED = "declined", _("Declined")
         MOVED = "moved", _("Moved away")
         DIED = "died", _("Died")
+        CLOSED = "closed", _("No longer needed")
+
+    class Outcome(models.TextChoices):
+        ATTENDED = "attended", _("Attended")
+        DECLINED = "declined", _("Declined")
+        NOT_YET = "not_yet", _("Not yet")
 
     class Diagnosis(models.TextChoices):
         DEMENTIA = "dementia", _("Dementia")
@@ -27,18 +35,36 @@ class Referral(models.Model):
         NOTHING_FOUND = "none", _("Nothing found")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    screening = models.OneToOneField(Screening, models.CASCADE, related_name="referral")
-    facility = models.ForeignKey(Facility, models.PROTECT, verbose_name=_("facility"))
+    person = models.ForeignKey(Person, models.CASCADE, related_name="referrals")
+    site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True, db_index=False)
+    # Of several for one screening, the one with a finding has this, or else the latest.
+    screening = models.OneToOneField(
+        Screening, models.CASCADE, null=True, blank=True, related_name="referral"
+    )
+    # Empty while a reviewer has yet to say which place a phone meant.
+    facility = models.ForeignKey(Facility, models.PROTECT, null=True, verbose_name=_("facility"))
+    reason = models.TextField(_("reason"), blank=True)
     # Short enough to copy by hand. A phone makes it offline, so two may rarely be alike.
     code = models.CharField(_("code"), max_length=8, db_index=True)
     due_on = models.DateField(_("due date"))
     state = models.CharField(_("outcome"), max_length=8, choices=State, default=State.OPEN)
     diagnosis = models.CharField(_("diagnosis"), max_length=8, choices=Diagnosis, blank=True)
+    is_signed = models.BooleanField(default=False)
     closed_on = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
-        indexes = [models.Index(fields=["state", "due_on"]), models.Index(fields=["due_on"])]
+        indexes = [
+            models.Index(fields=["state", "due_on", "site"], name="referrals_by_state"),
+            models.Index(fields=["due_on", "site"], name="referrals_by_day"),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(state="open", closed_on=None, diagnosis="")
+                | ~models.Q(state="open") & models.Q(closed_on__isnull=False),
+                name="a_referral_is_open_or_has_closed",
+            )
+        ]
 
 
 class Attempt(models.Model):

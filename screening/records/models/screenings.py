@@ -40,7 +40,9 @@ class Screening(models.Model):
         FAMILY = 2, _("Sent by a family")
         CHANGED = 3, _("Changed since review")
         FLAGGED = 4, _("Flagged")
-        URGENT = 5, _("Urgent")
+        # Anyone may post these, so they cannot bury what staff have seen.
+        FAMILY_URGENT = 5, _("Urgent, from a family")
+        URGENT = 6, _("Urgent")
 
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
     person = models.ForeignKey(Person, models.CASCADE, related_name="screenings", db_index=False)
@@ -57,7 +59,7 @@ class Screening(models.Model):
     # What a phone told the family, which the server's own scoring may contradict.
     told_advice = models.CharField(max_length=10, choices=Advice, blank=True)
 
-    # Copied from the latest revision, so that lists and reports need no join.
+    # Copied from the revision that stands, so that lists and reports need no join.
     revision_number = models.PositiveSmallIntegerField(default=1)
     status = models.CharField(max_length=12, choices=Status)
     advice = models.CharField(max_length=10, choices=Advice, blank=True)
@@ -66,7 +68,11 @@ class Screening(models.Model):
     sex = models.CharField(max_length=6, blank=True)
     # Equal for two memory checks with the same 27 answers.
     pattern = models.CharField(max_length=27, blank=True)
+    # The version of its form's rules that its answers were last tried against.
+    rules_tried = models.PositiveSmallIntegerField(default=1)
 
+    # Made by mistake. It then counts as rejected too.
+    is_withdrawn = models.BooleanField(default=False)
     review_state = models.CharField(max_length=9, choices=Review, default=Review.NEW)
     review_note = models.TextField(blank=True)
     # Counts decisions, so that a reviewer who has not seen the last one cannot replace it.
@@ -92,6 +98,16 @@ class Screening(models.Model):
                 fields=["attention", *NEWEST, "site", *FILTERED],
                 condition=WAITING,
                 name="review_queue",
+            ),
+        ]
+        constraints = [
+            models.CheckConstraint(
+                condition=models.Q(is_withdrawn=False) | models.Q(review_state="rejected"),
+                name="withdrawn_is_not_counted",
+            ),
+            models.CheckConstraint(
+                condition=models.Q(probability=None) | models.Q(probability__range=(0, 1)),
+                name="probability_is_a_share",
             ),
         ]
 
@@ -145,6 +161,8 @@ class Flag(models.Model):
         REASSIGNED = "reassigned", _("The person is now another worker's")
         REVOKED = "revoked", _("From a revoked phone or a deactivated worker")
         RESENT = "resent", _("Sent again with other answers")
+        UNEXPECTED = "unexpected", _("Of someone who was not on her list")
+        AFTER_LEAVING = "after_leaving", _("Of someone recorded as moved away or dead")
 
     screening = models.ForeignKey(Screening, models.CASCADE, related_name="flags")
     kind = models.CharField(max_length=16, choices=Kind)

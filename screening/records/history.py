@@ -1,0 +1,192 @@
+"""All of one person's facts, those of merged records too, and what stands of them."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
+from typing import Any
+from uuid import UUID
+
+from screening.records import bulk
+from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, claims_of, settle
+from screening.records.models import Fact, Person
+from screening.records.pathway import standing
+from screening.records.pathway.steps import Step, open_steps
+
+FactsByRecord = Mapping[UUID, list[Fact]]
+
+
+def undone_by_staff(facts: list[Fact]) -> Any:
+    return standing.undone_among([fact.flat for fact in facts if fact.is_by_staff])
+
+
+def merges_among(facts: list[Fact]) -> dict[UUID, Fact]:
+    """Of one record's facts: each record that is merged into it, and the fact that says so."""
+    merges = [fact for fact in facts if fact.kind == "merged"]
+    is_undone = merges and undone_by_staff(facts)
+    return {UUID(fact.data["other"]): fact for fact in merges if not is_undone(fact.flat["id"])}
+
+
+def load_facts(person_ids: Collection[UUID]) -> dict[UUID, list[Fact]]:
+    """Theirs, and those of every record that is merged into one of them."""
+    loaded: dict[UUID, list[Fact]] = {}
+    while person_ids:
+        found: dict[UUID, list[Fact]] = {pk: [] for pk in person_ids}
+        for fact in bulk.select(Fact, "person", person_ids):
+            found[fact.person_id].append(fact)
+        loaded |= found
+        person_ids = {pk for facts in found.values() for pk in merges_among(facts)} - set(loaded)
+    return loaded
+
+
+class History:
+    def __init__(self, person_id: UUID, by_record: FactsByRecord) -> None:
+        self.person_id = person_id
+        # Each record, with the fact that merged it in.
+        self.records: dict[UUID, Fact | None] = {person_id: None}
+        for record in (pending := [person_id]):
+            merged = merges_among(by_record[record])
+            pending += merged
+            self.records |= merged
+        facts = (fact for record in self.records for fact in by_record[record])
+        self.facts = sorted(facts, key=lambda fact: fact.order)
+        self.set_aside: set[str] = set()
+        self.accepted: set[str] = set()
+        if any(fact.held or fact.kind == "undone" for fact in self.facts):
+            self.set_aside_unallowed()
+        self.is_undone = standing.undone_among(self.flattened())
+        self.conflicts: list[Conflict] = []
+        self.details = self.settled()
+        if len(self.records) > 1:
+            self.join_records()
+        self.flat = self.flattened()
+        self.live = standing.standing(self.flat)
+        self.status = standing.status_of(self.flat, self.live)
+        self.checks = standing.checks_of(self.flat, self.live)
+
+    def flattened(self) -> list[standing.FlatFact]:
+        aside = self.set_aside
+        return [
+            fact.flat | {"set_aside": True} if fact.flat["id"] in aside else fact.flat
+            for fact in self.facts
+        ]
+
+    def stands(self, fact: Fact) -> bool:
+        return fact.flat["id"] not in self.set_aside and not self.is_undone(fact.flat["id"])
+
+    @cached_property
+    def by_id(self) -> dict[str, Fact]:
+        return {fact.flat["id"]: fact for fact in self.facts}
+
+    def set_aside_unallowed(self) -> None:
+        """Held changes that no reviewer has accepted, and undos of what was not theirs to undo."""
+        is_undone = undone_by_staff(self.facts)
+        self.accepted = {
+            fact.data["fact"]
+            for fact in self.facts
+            if fact.kind == "accepted" and not is_undone(fact.flat["id"])
+        }
+        for fact in self.facts:
+            is_waiting = fact.held == Fact.Held.CHANGE and fact.flat["id"] not in self.accepted
+            undone = self.by_id.get(fact.data["fact"]) if fact.kind == "undone" else None
+            if is_waiting or (undone and not may_undo(fact.author_id, fact.is_by_staff, undone)):
+                self.set_aside.add(fact.flat["id"])
+
+    def speaks_for_them(self, fact: Fact) -> bool:
+        """A merged record's details give way, but for a change that its merger had not seen."""
+        merge = self.records[fact.person_id]
+        if merge is None or fact.kind not in DETAIL_KINDS:
+            return True
+        return fact.kind == "details_changed" and fact.arrived_at > merge.arrived_at
+
+    def settled(self) -> dict[str, Fact]:
+        """The fact that gives each detail. Notes conflicts, and sets aside the losing versions."""
+        details = {}
+        facts = [fact for fact in self.facts if self.stands(fact) and self.speaks_for_them(fact)]
+        for about, claims in claims_of(facts).items():
+            winner, rivals = settle(claims)
+            if rivals and about != "site":
+                self.conflicts.append(Conflict(about, winner, rivals))
+            if about in DETAILS:
+                details[about] = winner
+            else:
+                later = (claim.source for claim in claims if claim.source.order > winner.order)
+                self.set_aside.update(fact.flat["id"] for fact in later)
+        return details
+
+    def join_records(self) -> None:
+        by_record = defaultdict(list)
+        for fact in filter(self.stands, self.facts):
+            by_record[fact.person_id].append(fact)
+        for record, merge in list(self.records.items())[1:]:
+            for about, claims in claims_of(by_record[record]).items():
+                if about in DETAILS and self.is_blank(about):
+                    self.details[about] = settle(claims)[0]
+            # A merge ends no need: they have left only if both records had said so.
+            earlier = [
+                [f.flat for f in by_record[each] if merge and f.order < merge.order]
+                for each in (record, merge.person_id if merge else record)
+            ]
+            if "active" in (standing.status_of([], facts) for facts in earlier):
+                left = (fact for facts in earlier for fact in facts if fact["kind"] == "left")
+                self.set_aside.update(fact["id"] for fact in left)
+
+    def is_blank(self, detail: str) -> bool:
+        data = self.details[detail].data if detail in self.details else {}
+        return all(data.get(field) in (None, "") for field in DETAILS[detail])
+
+    @cached_property
+    def open_steps(self) -> list[Step]:
+        return open_steps(self.live, self.checks)
+
+    @property
+    def steps(self) -> list[Step]:
+        return self.open_steps if self.status == "active" else []
+
+    @property
+    def is_unknown(self) -> bool:
+        """A phone has named them, and no one has registered them."""
+        is_registered = any(fact.kind == "registered" for fact in self.facts)
+        return not is_registered and any(fact.held == Fact.Held.PERSON for fact in self.facts)
+
+    @cached_property
+    def held(self) -> list[Fact]:
+        """What still waits for a reviewer."""
+        return [
+            fact
+            for fact in self.facts
+            if fact.held
+            and fact.flat["id"] not in self.accepted
+            and not self.is_undone(fact.flat["id"])
+            and not self.has_been_placed(fact)
+        ]
+
+    def has_been_placed(self, fact: Fact) -> bool:
+        if fact.held == Fact.Held.PERSON:
+            return not self.is_unknown
+        if fact.held != Fact.Held.PLACE:
+            return False
+        if "referral" in fact.data:
+            slips = self.about_referral(fact.data["referral"], "referred", "referral_changed")
+            return not slips or slips[-1]["facility"] is not None
+        return not self.is_blank("village") and self.details["village"].order > fact.order
+
+    def about_referral(self, referral: str, *kinds: str) -> list[standing.FlatFact]:
+        return [
+            fact
+            for fact in self.live
+            if fact["kind"] in kinds and fact["referral"] == referral and "set_aside" not in fact
+        ]
+
+
+def may_undo(account_id: int | None, is_staff: bool, fact: Fact) -> bool:
+    return is_staff or (fact.author_id == account_id and not fact.is_by_staff)
+
+
+def histories_of(person_ids: Iterable[UUID]) -> dict[UUID, History]:
+    by_record = load_facts(ids := list(person_ids))
+    return {pk: History(pk, by_record) for pk in ids}
+
+
+def history_of(person: Person) -> History:
+    pk = person.merged_into_id or person.pk
+    return histories_of([pk])[pk]
