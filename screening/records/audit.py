@@ -7,6 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 from django.utils import timezone
 
+from screening.records import bulk
 from screening.records.actions import Action
 from screening.records.models import Account, AuditEvent, Person
 
@@ -44,7 +45,7 @@ def entries(
 
 
 def save(events: Sequence[AuditEvent]) -> None:
-    AuditEvent.objects.bulk_create(events)
+    bulk.insert(events)
 
 
 def log(actor: Account | None, action: Action, *subjects: object, detail: str = "") -> None:

@@ -1,20 +1,29 @@
-"""Scoring and storing many screenings at once."""
+"""
+Reading and writing rows without building a query each time, which is most of what a sync or an
+import would otherwise cost. Each does what the ORM's call of that kind does.
+"""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import cache
 from itertools import islice
-from typing import TypeVar
+from operator import attrgetter
+from typing import Any, TypeVar
+from uuid import UUID
 
-from django.db import DEFAULT_DB_ALIAS, connection, connections
-from django.db.models import Model
-
-from questionnaires.validation import Checked
-from screening.instruments.assess import assess_many
-from screening.records.model_versions import active_model
-from screening.records.models import Account, Revision, Screening
-from screening.records.screenings import new_revision
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 
 Item = TypeVar("Item")
+Row = TypeVar("Row", bound=models.Model)
+
+# In one statement.
+MOST_VALUES = 10_000
+# Their values go to the database as they are.
+PLAIN = (
+    *(models.CharField, models.TextField),
+    *(models.IntegerField, models.FloatField, models.BooleanField),
+)
 
 
 def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
@@ -23,47 +32,93 @@ def batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
         yield batch
 
 
-def scored_revisions(
-    visits: Sequence[tuple[Screening, Checked]], author: Account | None
-) -> list[Revision]:
-    """Unsaved, so that scoring is over before a transaction begins."""
-    revisions = []
-    for form in sorted({screening.form for screening, _checked in visits}):
-        of_form = [visit for visit in visits if visit[0].form == form]
-        results = assess_many(
-            form, [checked for _screening, checked in of_form], active_model(form)
+def marks(values: Collection[Any]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+def as_uuid(stored: str | UUID) -> UUID:
+    return stored if isinstance(stored, UUID) else UUID(stored)
+
+
+@cache
+def fields_of(model: type[models.Model]) -> dict[str, Any]:
+    """By attribute name."""
+    return {field.attname: field for field in model._meta.concrete_fields}
+
+
+def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
+    database, kind = connections[DEFAULT_DB_ALIAS], field.target_field if field.is_relation else field
+    if isinstance(kind, PLAIN):
+        return values
+    if isinstance(kind, models.UUIDField):
+        is_native = database.features.has_native_uuid_field
+        return values if is_native else [value and value.hex for value in values]
+    if isinstance(kind, models.DateField):
+        stored = {value: field.get_db_prep_save(value, database) for value in set(values)}
+        return [stored[value] for value in values]
+    return [field.get_db_prep_save(value, database) for value in values]
+
+
+def rows(statement: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(statement, parameters)
+        return cursor.fetchall()
+
+
+def select(model: type[Row], name: str, values: Collection[Any]) -> Iterator[Row]:
+    """The rows whose field of that name has one of the values."""
+    database, fields = connections[DEFAULT_DB_ALIAS], fields_of(model)
+    columns = ", ".join(f'"{field.column}"' for field in fields.values())
+    names, key = list(fields), fields[name]
+    for batch in batches(values, MOST_VALUES):
+        statement = (
+            f'SELECT {columns} FROM {model._meta.db_table} WHERE "{key.column}" IN ({marks(batch)})'
         )
-        revisions += [
-            new_revision(screening, checked, result, author)
-            for (screening, checked), result in zip(of_form, results, strict=True)
-        ]
-    return revisions
+        if found := rows(statement, prepared(key, batch)):
+            compiler = database.ops.compiler("SQLCompiler")(None, database, DEFAULT_DB_ALIAS)
+            converters = compiler.get_converters([field.cached_col for field in fields.values()])
+            for row in compiler.apply_converters(found, converters):
+                yield model.from_db(DEFAULT_DB_ALIAS, names, row)
 
 
-def store(revisions: Sequence[Revision]) -> None:
-    """Saves first revisions with their screenings. The caller holds the transaction."""
-    insert([revision.screening for revision in revisions])
-    insert(revisions)
-
-
-def insert(records: Sequence[Model]) -> None:
-    """As `bulk_create` in less than half the time, since the SQL is not built for every row."""
+def insert(records: Sequence[models.Model]) -> None:
+    """As `bulk_create`, except that numbered rows do not learn their ids."""
     if not records:
         return
-    database, table = connections[DEFAULT_DB_ALIAS], records[0]._meta
-    fields = [field for field in table.concrete_fields if field is not table.auto_field]
-    columns = ", ".join(database.ops.quote_name(str(field.column)) for field in fields)
-    values = [
-        [field.get_db_prep_save(getattr(record, field.attname), database) for record in records]
-        for field in fields
-    ]
-    statement = (
-        f"INSERT INTO {table.db_table} ({columns}) VALUES ({', '.join(['%s'] * len(fields))})"
-    )
-    with database.cursor() as cursor:
-        cursor.executemany(statement, list(zip(*values, strict=True)))
+    model = type(records[0])
+    names = [name for name, field in fields_of(model).items() if field is not model._meta.auto_field]
+    insert_values(model, names, map(attrgetter(*names), records))
     for record in records:
         record._state.adding = False
+
+
+def insert_values(
+    model: type[models.Model], names: Sequence[str], values: Iterable[Sequence[Any]]
+) -> None:
+    fields = [fields_of(model)[name] for name in names]
+    columns = ", ".join(f'"{field.column}"' for field in fields)
+    statement = f"INSERT INTO {model._meta.db_table} ({columns}) VALUES ({marks(fields)})"
+    run_many(statement, fields, values)
+
+
+def update(model: type[models.Model], changes: Mapping[Any, Mapping[str, Any]]) -> None:
+    """`changes` has the new values for each id."""
+    alike = defaultdict(list)
+    for pk, values in changes.items():
+        if values:
+            alike[tuple(values)].append([*values.values(), pk])
+    for names, group in alike.items():
+        fields = [fields_of(model)[name] for name in names]
+        columns = ", ".join(f'"{field.column}" = %s' for field in fields)
+        statement = f"UPDATE {model._meta.db_table} SET {columns} WHERE id = %s"
+        run_many(statement, [*fields, model._meta.pk], group)
+
+
+def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[Any]]) -> None:
+    columns = [prepared(*pair) for pair in zip(fields, zip(*values, strict=True), strict=False)]
+    if columns:
+        with connection.cursor() as cursor:
+            cursor.executemany(statement, list(zip(*columns, strict=True)))
 
 
 @contextmanager

@@ -1,50 +1,38 @@
-"""Finds reasons to doubt a screening, and puts it in the review queue."""
+"""Finds reasons to doubt a screening."""
 
-import re
-import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
 from itertools import groupby, islice
 from operator import itemgetter
 from uuid import UUID
 
-from django.db.models import Q
-
-from questionnaires.memory_scores import score_informant
+from screening.instruments import INSTRUMENTS
+from screening.records import bulk
+from screening.records.history import load_facts
 from screening.records.models import Flag, Person, Screening
+from screening.records.pathway.standing import standing
 
 SECONDS_AN_ITEM = 3
 IDENTICAL_IN_A_ROW = 5
 YEARS_APART = 3
-BATCH = 500
-# Spellings that one spoken name commonly takes in Latin letters.
-SPELLINGS = [("ee", "i"), ("oo", "u"), ("w", "v"), ("sh", "s")]
-# Not \W, which would take Hindi's vowel signs too.
-UNSPOKEN = re.compile(r"[\s.,'’()_\u200c\u200d-]+")
-DOUBLED = re.compile(r"([a-z])(?=\1)")
+NOBODY = (Person.Status.MERGED, Person.Status.MISTAKE)
 
 
-def add(flags: Iterable[Flag]) -> None:
-    """The one way to store flags, since a flagged screening must also join the queue."""
-    flags = iter(flags)
-    while batch := list(islice(flags, BATCH)):
-        Flag.objects.bulk_create(batch, ignore_conflicts=True)
-        Screening.objects.filter(
-            pk__in={flag.screening_id for flag in batch}, attention__lt=Screening.Attention.FLAGGED
-        ).update(attention=Screening.Attention.FLAGGED)
-
-
-def flag_new(screenings: Iterable[Screening]) -> None:
-    """Call with screenings that were just stored."""
-    screenings = list(screenings)
-    found = {
-        Flag.Kind.TOO_QUICK: [each.pk for each in screenings if is_too_quick(each)],
-        Flag.Kind.READ_BACKWARDS: [each.pk for each in screenings if is_read_backwards(each)],
-        Flag.Kind.SAME_ANSWERS: list(repeating_answers(screenings)),
-        Flag.Kind.DUPLICATE: list(of_duplicates(screenings)),
-    }
-    add(Flag(screening_id=pk, kind=kind) for kind, ids in found.items() for pk in ids)
+def doubts_about(
+    screenings: Sequence[Screening], people: Iterable[Person]
+) -> Iterator[tuple[UUID, str]]:
+    """For screenings that were just stored or corrected, and their people."""
+    duplicates = likely_duplicates(people)
+    for screening in screenings:
+        if is_too_quick(screening):
+            yield screening.pk, Flag.Kind.TOO_QUICK
+        if INSTRUMENTS[screening.form].is_read_backwards(screening.answers):
+            yield screening.pk, Flag.Kind.READ_BACKWARDS
+        if screening.person_id in duplicates:
+            yield screening.pk, Flag.Kind.DUPLICATE
+    for pk in repeating_answers(screenings):
+        yield pk, Flag.Kind.SAME_ANSWERS
 
 
 def is_too_quick(screening: Screening) -> bool:
@@ -55,13 +43,6 @@ def is_too_quick(screening: Screening) -> bool:
     return 0 <= seconds < SECONDS_AN_ITEM * items
 
 
-def is_read_backwards(screening: Screening) -> bool:
-    if not screening.pattern:
-        return False
-    answers = defaultdict(lambda: None, screening.answers)
-    return "read_backwards" in score_informant(answers).doubts
-
-
 def repeating_answers(screenings: Sequence[Screening]) -> Iterator[UUID]:
     """Those that end a run of identical checks by one worker. One query for each worker."""
     new_by_worker = defaultdict(set)
@@ -69,31 +50,18 @@ def repeating_answers(screenings: Sequence[Screening]) -> Iterator[UUID]:
         if screening.worker_id and screening.pattern:
             new_by_worker[screening.worker_id].add(screening.pk)
     for worker, new in new_by_worker.items():
-        hers = Screening.objects.filter(worker=worker).exclude(pattern="")
-        latest = hers.order_by("-received_at", "-finished_at").values_list("pk", "pattern")
-        in_order = reversed(list(latest[: len(new) + IDENTICAL_IN_A_ROW - 1]))
-        for _pattern, run in groupby(in_order, key=itemgetter(1)):
-            yield from (pk for pk, _ in islice(run, IDENTICAL_IN_A_ROW - 1, None) if pk in new)
-
-
-def name_key(name: str) -> str:
-    """The same for Ramkali, Ram Kali and Raam Kalee."""
-    key = UNSPOKEN.sub("", unicodedata.normalize("NFKC", name).casefold())
-    for spelling, usual in SPELLINGS:
-        key = key.replace(spelling, usual)
-    return DOUBLED.sub("", key)
-
-
-def starts_like(name: str) -> Q:
-    """Eesha and Isha, or Wasim and Vasim, begin with one sound."""
-    sound = name_key(name)[0]
-    others = (spelling[0] for spelling, usual in SPELLINGS if usual == sound)
-    initials = {name.strip()[0], sound, *others}
-    return Q(*(Q(name__istartswith=initial) for initial in initials), _connector=Q.OR)
+        latest = bulk.rows(
+            "SELECT id, pattern FROM records_screening WHERE worker_id = %s AND pattern != ''"
+            " ORDER BY received_at DESC, finished_at DESC LIMIT %s",
+            [worker, len(new) + IDENTICAL_IN_A_ROW - 1],
+        )
+        for _pattern, run in groupby(reversed(latest), key=itemgetter(1)):
+            ends = (bulk.as_uuid(pk) for pk, _ in islice(run, IDENTICAL_IN_A_ROW - 1, None))
+            yield from new.intersection(ends)
 
 
 def could_be_one(first: Person, second: Person) -> bool:
-    if first.merged_into_id or second.merged_into_id:
+    if first.pk == second.pk or first.status in NOBODY or second.status in NOBODY:
         return False
     if first.sex and second.sex and first.sex != second.sex:
         return False
@@ -101,32 +69,47 @@ def could_be_one(first: Person, second: Person) -> bool:
     return age is None or other_age is None or abs(age - other_age) <= YEARS_APART
 
 
+def kept_apart(person_ids: Collection[UUID]) -> set[frozenset[UUID]]:
+    return {
+        frozenset((pk, UUID(fact["other"])))
+        for pk, facts in load_facts(person_ids).items()
+        for fact in standing([each.flat for each in facts])
+        if fact["kind"] == "kept_apart"
+    }
+
+
+def namesakes_of(people: Sequence[Person]) -> dict[tuple[int | None, str], list[Person]]:
+    """The others of their villages with a like name, by village and name."""
+    keys = {(person.village_id, person.name_key) for person in people}
+    ids = defaultdict(list)
+    for batch in bulk.batches(keys, bulk.MOST_VALUES // 2):
+        villages, names = (set(column) for column in zip(*batch, strict=True))
+        for pk, *key in bulk.rows(
+            "SELECT id, village_id, name_key FROM records_person"
+            f" WHERE name_key IN ({bulk.marks(names)}) AND village_id IN ({bulk.marks(villages)})",
+            [*names, *villages],
+        ):
+            ids[tuple(key)].append(pk)
+    shared = {pk for key in keys if len(set(ids[key])) > 1 for pk in ids[key]}
+    namesakes = defaultdict(list)
+    for person in bulk.select(Person, "id", [bulk.as_uuid(pk) for pk in shared]):
+        namesakes[person.village_id, person.name_key].append(person)
+    return namesakes
+
+
 def likely_duplicates(people: Iterable[Person]) -> dict[UUID, list[Person]]:
     """For each who has any: the others of that village with a like name, sex and age."""
-    named = [person for person in people if person.village_id and name_key(person.name)]
-    if not named:
-        return {}
-    neighbours = Person.objects.filter(village__in={person.village_id for person in named})
-    if len(named) == 1:
-        # Most syncs carry one visit, and need not read a whole village for it.
-        neighbours = neighbours.filter(starts_like(named[0].name))
-    namesakes: dict[tuple[int | None, str], list[UUID]] = defaultdict(list)
-    for pk, village, name in neighbours.values_list("pk", "village", "name"):
-        namesakes[village, name_key(name)].append(pk)
-    suspects = {
-        person: set(namesakes[person.village_id, name_key(person.name)]) - {person.pk}
+    named = [person for person in people if person.village_id and person.name_key]
+    namesakes = namesakes_of(named)
+    pairs = [
+        (person, other)
         for person in named
-    }
-    others = Person.objects.in_bulk(set().union(*suspects.values()))
-    return {
-        person.pk: alike
-        for person, ids in suspects.items()
-        if (alike := [others[pk] for pk in ids if could_be_one(person, others[pk])])
-    }
-
-
-def of_duplicates(screenings: Sequence[Screening]) -> Iterator[UUID]:
-    unloaded = [each.person_id for each in screenings if not Screening.person.is_cached(each)]
-    people = {each.person for each in screenings if Screening.person.is_cached(each)}
-    duplicates = likely_duplicates(people | set(Person.objects.in_bulk(unloaded).values()))
-    return (each.pk for each in screenings if each.person_id in duplicates)
+        for other in namesakes.get((person.village_id, person.name_key), ())
+        if could_be_one(person, other)
+    ]
+    apart = kept_apart({person.pk for pair in pairs for person in pair})
+    duplicates = defaultdict(list)
+    for person, other in pairs:
+        if {person.pk, other.pk} not in apart:
+            duplicates[person.pk].append(other)
+    return dict(duplicates)

@@ -1,9 +1,8 @@
 """All of one person's facts, those of merged records too, and what stands of them."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Callable, Collection, Iterable, Mapping
 from functools import cached_property
-from typing import Any
 from uuid import UUID
 
 from screening.records import bulk
@@ -15,14 +14,16 @@ from screening.records.pathway.steps import Step, open_steps
 FactsByRecord = Mapping[UUID, list[Fact]]
 
 
-def undone_by_staff(facts: list[Fact]) -> Any:
+def undone_by_staff(facts: list[Fact]) -> Callable[[str], bool]:
     return standing.undone_among([fact.flat for fact in facts if fact.is_by_staff])
 
 
 def merges_among(facts: list[Fact]) -> dict[UUID, Fact]:
     """Of one record's facts: each record that is merged into it, and the fact that says so."""
     merges = [fact for fact in facts if fact.kind == "merged"]
-    is_undone = merges and undone_by_staff(facts)
+    if not merges:
+        return {}
+    is_undone = undone_by_staff(facts)
     return {UUID(fact.data["other"]): fact for fact in merges if not is_undone(fact.flat["id"])}
 
 
@@ -31,7 +32,7 @@ def load_facts(person_ids: Collection[UUID]) -> dict[UUID, list[Fact]]:
     loaded: dict[UUID, list[Fact]] = {}
     while person_ids:
         found: dict[UUID, list[Fact]] = {pk: [] for pk in person_ids}
-        for fact in bulk.select(Fact, "person", person_ids):
+        for fact in bulk.select(Fact, "person_id", person_ids):
             found[fact.person_id].append(fact)
         loaded |= found
         person_ids = {pk for facts in found.values() for pk in merges_among(facts)} - set(loaded)
@@ -170,7 +171,7 @@ class History:
             return not slips or slips[-1]["facility"] is not None
         return not self.is_blank("village") and self.details["village"].order > fact.order
 
-    def about_referral(self, referral: str, *kinds: str) -> list[standing.FlatFact]:
+    def about_referral(self, referral: str | None, *kinds: str) -> list[standing.FlatFact]:
         return [
             fact
             for fact in self.live

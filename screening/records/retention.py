@@ -6,8 +6,8 @@ from django.conf import settings
 from django.db.models import Q
 from django.utils import timezone
 
-from screening.records.erasure import erase
-from screening.records.models import Journey, Person
+from screening.records.models import Erasure, Journey, Person
+from screening.records.services import erase
 
 DAYS_IN_A_MONTH = 365 / 12
 BATCH = 500
@@ -31,3 +31,4 @@ def remove_expired() -> None:
     )
     while ids := list(expired.values_list("person", flat=True)[:BATCH]):
         erase(people=Person.objects.filter(pk__in=ids), actor=None)
+    Erasure.objects.filter(kept_until__lt=now).delete()

@@ -30,8 +30,10 @@ def as_day(text: str | None) -> date | None:
 
 def details_of(history: History) -> Fields:
     fields = {}
+    # What a phone said of someone whom the server does not know.
+    described = next((fact.data["about"] for fact in history.facts if "about" in fact.data and fact.held), {})
     for detail, names in DETAILS.items():
-        data = history.details[detail].data if detail in history.details else {}
+        data = history.details[detail].data if detail in history.details else described
         for name in names:
             fields[COLUMNS.get(name, name)] = data.get(name)
     for name in TEXTS:
@@ -134,6 +136,8 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
         if fact["kind"] != "referred" or "set_aside" in fact:
             continue
         slip = history.about_referral(fact["id"], "referred", "referral_changed")[-1]
+        own = (s for s in history.steps if s.referral == fact["id"] and s.step in table.NEEDS)
+        step, check = next(own, None), history.checks.get(fact["screening"])
         row = rows[UUID(fact["id"])] = {
             "person_id": history.person_id,
             "site_id": site_id,
@@ -143,9 +147,12 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             "code": fact["code"],
             "reason": fact["reason"],
             "created_at": history.by_id[fact["id"]].happened_at,
+            "counted_on": as_day((check.first if check else fact)["on"]),
+            "step_due": as_day(step.due) if step else None,
+            "is_urgent": bool(step and step.urgent),
             **outcome_of(history, fact["id"]),
         }
-        if fact["screening"] in history.checks:
+        if check:
             holder = holders.setdefault(fact["screening"], row)
             if row["diagnosis"] or not holder["diagnosis"]:
                 holders[fact["screening"]] = row

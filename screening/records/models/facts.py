@@ -18,6 +18,10 @@ MILLISECOND = timedelta(milliseconds=1)
 FAMILY, SYSTEM = "family", "system"
 
 
+def is_staff(role: str) -> bool:
+    return role in GRANTS and GRANTS[role].reach is not Reach.OWN_LIST
+
+
 class Fact(models.Model):
     class Kind(models.TextChoices):
         REGISTERED = "registered"
@@ -95,7 +99,7 @@ class Fact(models.Model):
 
     @property
     def is_by_staff(self) -> bool:
-        return self.role in GRANTS and GRANTS[self.role].reach is not Reach.OWN_LIST
+        return is_staff(self.role)
 
     def follows(self, other: "Fact") -> bool:
         """Whether its author knew of the other."""

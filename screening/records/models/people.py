@@ -39,8 +39,10 @@ class Person(models.Model):
         MERGED = "merged", _("Merged with another record")
         MISTAKE = "mistake", _("Registered by mistake")
 
+    LEFT = (Status.MOVED, Status.DIED)
+
     id = models.UUIDField(primary_key=True, default=uuid.uuid4, editable=False)
-    site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True)
+    site = models.ForeignKey(Site, models.PROTECT, null=True, blank=True, db_index=False)
     village = models.ForeignKey(Village, models.PROTECT, null=True, blank=True, db_index=False)
     worker = models.ForeignKey(
         Account, models.PROTECT, null=True, blank=True, related_name="people", db_index=False
@@ -89,6 +91,7 @@ class Person(models.Model):
                 fields=["worker", "changed_at", "site", "status", "stamp"], name="people_by_worker"
             ),
             models.Index(fields=["village", "name", "merged_into", "id"], name="people_by_village"),
+            models.Index(fields=["site", "next_step", "next_due", "worker"], name="people_by_step"),
             models.Index(fields=["name_key", "village"], name="people_by_sound"),
             models.Index(
                 fields=["merged_into"], condition=Q(merged_into__isnull=False), name="people_merged"

@@ -50,12 +50,18 @@ class Referral(models.Model):
     state = models.CharField(_("outcome"), max_length=8, choices=State, default=State.OPEN)
     diagnosis = models.CharField(_("diagnosis"), max_length=8, choices=Diagnosis, blank=True)
     is_signed = models.BooleanField(default=False)
+    # Of the step that it has left open, if any.
+    step_due = models.DateField(null=True, blank=True)
+    is_urgent = models.BooleanField(default=False)
+    # Its screening's day, or else its own.
+    counted_on = models.DateField()
     closed_on = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
-            models.Index(fields=["state", "due_on", "site"], name="referrals_by_state"),
+            models.Index(fields=["state", "step_due", "site"], name="referrals_by_state"),
+            models.Index(fields=["counted_on", "site"], name="referrals_by_month"),
             models.Index(fields=["due_on", "site"], name="referrals_by_day"),
         ]
         constraints = [

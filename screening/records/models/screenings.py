@@ -56,6 +56,8 @@ class Screening(models.Model):
     # By the phone's own clock, which may be wrong.
     started_at = models.DateTimeField(null=True, blank=True)
     finished_at = models.DateTimeField(null=True, blank=True)
+    # That it was asked in, where that is known.
+    language = models.CharField(max_length=10, blank=True)
     # What a phone told the family, which the server's own scoring may contradict.
     told_advice = models.CharField(max_length=10, choices=Advice, blank=True)
 

@@ -1,13 +1,18 @@
 """Removing a person from everywhere."""
 
+from collections.abc import Collection
+from datetime import timedelta
 from uuid import UUID
 
+from django.conf import settings
 from django.db import connection, transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
+from django.utils import timezone
 
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Erasure, Job, Person, Receipt
+from screening.records.services import locks
 from screening.records.stored_files import delete_files_about
 
 PATIENCE_MS = 250
@@ -16,23 +21,39 @@ PATIENCE_MS = 250
 @transaction.atomic
 def erase(*, people: QuerySet[Person], actor: Account | None) -> None:
     """`actor` is None for the family themselves, and for retention."""
-    everyone = Person.objects.filter(Q(pk__in=people) | Q(merged_into__in=people))
-    if ids := list(everyone.select_for_update().values_list("pk", flat=True)):
-        remove(ids, actor)
+    named = dict(people.values_list("pk", "journey"))
+    # A family's record is never merged and is on no phone, so other writers need not wait.
+    remove_people(named, actor, alone=not all(named.values()))
 
 
 @transaction.atomic
 def erase_unregistered(*, person_id: UUID, actor: Account) -> None:
     """For someone of whom the server holds only records that it rejected."""
-    remove([person_id], actor)
+    if not remove_people([person_id], actor, alone=True):
+        remove([person_id], actor)
+
+
+def remove_people(ids: Collection[UUID], actor: Account | None, alone: bool) -> bool:
+    """With every record that is merged with theirs."""
+    kept = {pk for pk, each in locks.lock_people(ids, alone).items() if not each.merged_into_id}
+    if kept:
+        merged = Person.objects.filter(merged_into__in=kept).values_list("pk", flat=True)
+        remove([*kept, *merged], actor)
+    return bool(kept)
 
 
 def remove(ids: list[UUID], actor: Account | None) -> None:
     delete_files_about(ids)
-    Erasure.objects.bulk_create([Erasure(person_id=pk) for pk in ids], ignore_conflicts=True)
+    # Anyone can begin a check and leave it, so that must leave nothing for good.
+    unfinished = Person.objects.filter(pk__in=ids, journey__isnull=False, facts=None, journey__last_result_at=None)
+    drafts = set(unfinished.values_list("pk", flat=True))
+    until = timezone.now() + timedelta(days=max(settings.DRAFT_DAYS, settings.BACKUP_DAYS))
+    erasures = [Erasure(person_id=pk, kept_until=until if pk in drafts else None) for pk in ids]
+    Erasure.objects.bulk_create(erasures, ignore_conflicts=True)
     Receipt.objects.filter(person_id__in=ids).delete()
     Person.objects.filter(pk__in=ids).delete()
-    audit.log(actor, Action.ERASE, *map(audit.About, ids))
+    if recorded := [audit.About(pk) for pk in ids if pk not in drafts]:
+        audit.log(actor, Action.ERASE, *recorded)
     if connection.vendor == "sqlite":
         transaction.on_commit(empty_log, robust=True)
         if actor:

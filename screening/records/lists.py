@@ -1,0 +1,43 @@
+"""Who is on which list. Each narrows some people, whom the caller has already scoped."""
+
+from django.db.models import Q, QuerySet
+
+from screening.records import scope
+from screening.records.models import Account, Person
+
+
+def list_of(worker: Account) -> QuerySet[Person]:
+    return scope.people_of(worker).filter(status=Person.Status.ACTIVE)
+
+
+def not_referred(people: QuerySet[Person]) -> QuerySet[Person]:
+    return people.filter(awaits_referral=True)
+
+
+def without_worker(people: QuerySet[Person]) -> QuerySet[Person]:
+    """A family that checks by itself is here only while it needs a doctor."""
+    lists = Person.objects.exclude(worker=None).values("worker", "site").distinct().order_by()
+    unserved = Q(worker=None, site__isnull=False) & (Q(journey=None) | Q(need_due__isnull=False))
+    # Asked of each list and not of each person, of whom there are a thousand times as many.
+    served = set(scope.postings().values_list("account", "site"))
+    for each in lists:
+        if (each["worker"], each["site"]) not in served:
+            unserved |= Q(**each)
+    return people.filter(unserved, status=Person.Status.ACTIVE)
+
+
+def urgent(people: QuerySet[Person]) -> QuerySet[Person]:
+    """Those whose `need` is "offer_again" have declined to get help."""
+    return people.filter(is_urgent=True)
+
+
+def stronger_advice(people: QuerySet[Person]) -> QuerySet[Person]:
+    return people.filter(advice_raised=True)
+
+
+def in_conflict(people: QuerySet[Person]) -> QuerySet[Person]:
+    return people.filter(has_conflict=True)
+
+
+def held(people: QuerySet[Person]) -> QuerySet[Person]:
+    return people.filter(is_held=True)

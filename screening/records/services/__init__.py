@@ -1,0 +1,48 @@
+"""
+The only writers of people, screenings and referrals. Each is atomic, takes its own locks and
+writes its own audit entries. Doing one twice is doing it once. Doors check permission and scope.
+"""
+
+from screening.records.services.agreement import (
+    copy_to_person,
+    copy_to_screening,
+    mismatches,
+    move_screening,
+)
+from screening.records.services.erasure import erase, erase_unregistered
+from screening.records.services.errors import ChangedMeanwhile, Gone, Refused
+from screening.records.services.imports import PaperForm, store_import
+from screening.records.services.mistakes import (
+    accept,
+    check_mergeable,
+    choose,
+    keep_apart,
+    merge,
+    reinstate,
+    undo,
+    withdraw,
+)
+from screening.records.services.new_rules import apply_new_rules
+from screening.records.services.people import (
+    assign,
+    change_details,
+    locked,
+    record_leaving,
+    record_return,
+    register,
+    start_family,
+)
+from screening.records.services.referrals import (
+    change_referral,
+    end_need,
+    raise_concern,
+    record_finding,
+    record_outcome,
+    refer,
+    usual_due_day,
+)
+from screening.records.services.screenings import correct, decide, mark_told, screen
+
+__all__ = [
+"ChangedMeanwhile","Gone","PaperForm","Refused","accept","apply_new_rules","assign","change_details","change_referral","check_mergeable","choose","copy_to_person","copy_to_screening","correct","decide","end_need","erase","erase_unregistered","keep_apart","locked","mark_told","merge","mismatches","move_screening","raise_concern","record_finding","record_leaving","record_outcome","record_return","refer","register","reinstate","screen","start_family","store_import","undo","usual_due_day","withdraw",
+]

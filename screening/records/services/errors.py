@@ -1,0 +1,17 @@
+from django.http import Http404
+
+
+class Refused(Exception):
+    """Nothing was stored. The message says why, for whoever tried."""
+
+    def __init__(self, message: object, field: str | None = None) -> None:
+        super().__init__(str(message))
+        self.message, self.field = str(message), field
+
+
+class Gone(Http404):
+    """The record was erased since it was read."""
+
+
+class ChangedMeanwhile(Exception):
+    """Someone else corrected the screening since it was read."""

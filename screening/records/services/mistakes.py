@@ -1,0 +1,101 @@
+"""Undoing, merging, and settling what the server could not settle by itself."""
+
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from screening.records.history import may_undo
+from screening.records.models import Account, Fact, Person, Screening
+from screening.records.models.facts import is_staff
+from screening.records.services.errors import Gone, Refused
+from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
+from screening.records.services.screenings import check_of
+
+
+def add_undo(ledger: Ledger, person_id: UUID, fact_id: str, actor: Account | None) -> None:
+    history, author = ledger.history(person_id), author_of(actor)
+    if (fact := history.by_id.get(fact_id)) is None:
+        raise Gone
+    if not may_undo(author.account_id, is_staff(author.role), fact):
+        raise Refused(_("Only whoever made this entry, or a reviewer, can undo it."))
+    undone = history.by_id.get(fact.data["fact"]) if fact.kind == "undone" else None
+    if undone and undone.kind == "merged":
+        raise Refused(_("To join these records once more, merge them again."))
+    if not history.is_undone(fact_id):
+        ledger.add("undone", person_id, Origin(author), fact=fact_id)
+
+
+def undo(*, fact: Fact, actor: Account | None) -> None:
+    with ledger_of(fact.person_id, alone=fact.kind == "merged") as ledger:
+        add_undo(ledger, fact.person_id, str(fact.pk), actor)
+
+
+def withdraw(*, screening: Screening, actor: Account | None) -> None:
+    """It stays, marked as made by mistake, and counts for nothing."""
+    with ledger_of(screening.person_id) as ledger:
+        add_undo(ledger, screening.person_id, check_of(ledger, screening).first["id"], actor)
+
+
+def reinstate(*, screening: Screening, actor: Account | None) -> None:
+    with ledger_of(screening.person_id) as ledger:
+        history, first = ledger.history(screening.person_id), check_of(ledger, screening).first
+        for fact in history.facts:
+            if fact.kind == "undone" and fact.data["fact"] == first["id"] and history.stands(fact):
+                add_undo(ledger, screening.person_id, str(fact.pk), actor)
+
+
+def check_mergeable(kept: Person, other: Person) -> None:
+    if kept.pk == other.pk:
+        raise Refused(_("That is the same record."))
+    if kept.merged_into_id or other.merged_into_id:
+        raise Refused(_("One of these records has already been merged."))
+    # The site of someone whom the server does not know is a guess.
+    if kept.site_id != other.site_id and not other.is_held:
+        raise Refused(_("These records belong to different sites."))
+    # A family's link would then read, and delete, a worker's records.
+    if hasattr(kept, "journey") or hasattr(other, "journey"):
+        raise Refused(_("A family's own record stays theirs, and cannot be merged."))
+
+
+def merge(*, kept: Person, other: Person, actor: Account) -> None:
+    """`other` stays as a pointer, for visits still on a phone, and so that this can be undone."""
+    with ledger_of(kept.pk, other.pk, alone=True) as ledger:
+        if ledger.missing:
+            raise Gone
+        kept, other = ledger.people[kept.pk], ledger.people[other.pk]
+        if other.merged_into_id != kept.pk:
+            check_mergeable(kept, other)
+            ledger.add("merged", kept.pk, Origin(author_of(actor)), other=str(other.pk))
+
+
+def keep_apart(*, first: Person, second: Person, actor: Account) -> None:
+    """They are two people, and are no longer shown as likely duplicates."""
+    low, high = sorted([first.pk, second.pk])
+    with ledger_of(low, high) as ledger:
+        if ledger.person(low) == ledger.person(high):
+            raise Refused(_("That is the same record."))
+        live = ledger.history(low).live
+        if not any(fact["kind"] == "kept_apart" and fact["other"] == str(high) for fact in live):
+            ledger.add("kept_apart", low, Origin(author_of(actor)), other=str(high))
+
+
+def choose(*, person: Person, about: str, fact_id: UUID | str, actor: Account) -> None:
+    """Settles a conflict. If it is already settled that way, nothing happens."""
+    with ledger_of(person.pk) as ledger:
+        history = ledger.history(person.pk)
+        choice = {"about": about, "fact": str(fact_id)}
+        for conflict in history.conflicts:
+            versions = (str(fact.pk) for fact in (conflict.standing, *conflict.others))
+            if conflict.about == about and str(fact_id) in versions:
+                ledger.add("chosen", person.pk, Origin(author_of(actor)), **choice)
+                return
+        if not any(choice.items() <= fact.items() for fact in history.live):
+            raise Refused(_("Someone has changed this since. Look at it again."))
+
+
+def accept(*, fact: Fact, actor: Account) -> None:
+    """Lets a held fact count. Someone whom the server did not know is accepted whole."""
+    with ledger_of(fact.person_id) as ledger:
+        for held in ledger.history(fact.person_id).held:
+            if held == fact or held.held == fact.held == Fact.Held.PERSON:
+                ledger.add("accepted", held.person_id, Origin(author_of(actor)), fact=str(held.pk))
