@@ -7,21 +7,28 @@ from random import Random
 from typing import NamedTuple
 from uuid import UUID
 
-from django.db import transaction
 from django.utils import timezone
 
 from questionnaires.validation import Checked, Validator
 from screening.demo.answers import choose_form, invent
 from screening.demo.programme import Beat
 from screening.instruments import SCORED
-from screening.records import bulk, flags
-from screening.records.models import Flag, Person, Referral, Screening
-from screening.results.result import Advice
-from screening.review.referrals.pages import CODE_LENGTH, CODE_SIGNS
+from screening.records import bulk
+from screening.records.flags import is_too_quick
+from screening.records.models import Account, Person, Referral, Screening
+from screening.records.pathway import table
+from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
+from screening.records.services.people import add_person
+from screening.records.services.referrals import due_day
+from screening.records.services.screenings import add_screening, check_of, scored
+from screening.results.result import Advice, Result
 
 DAYS = 730
 REPEAT_DAYS = 183
-BATCH = 10_000
+BATCH = 5_000
+UNREVIEWED_DAYS = 21
+SENT_AFTER = timedelta(hours=1)
+OUTCOMES = ["", "attended", "declined", "moved", "died"]
 NAMES = {
     "female": ["Sita", "Asha", "Meera", "Ruth", "Grace", "Fatima", "लक्ष्मी", "कमला"],
     "male": ["Ravi", "Mohan", "Arjun", "John", "Peter", "Yusuf", "रमेश", "गोपाल"],
@@ -47,17 +54,26 @@ class Population:
         self.today = timezone.localdate()
         self.validators = {form: Validator(form) for form in SCORED}
 
-    def fill(self, screenings: int) -> None:
+    def fill(self, screenings: int, reviewer: Account) -> None:
         for visits in bulk.batches(self.visits(screenings), BATCH):
-            revisions = bulk.scored_revisions([visit[:2] for visit in visits], None)
-            doubts = [flag for visit in visits if (flag := self.review(visit.screening))]
-            referrals = [referral for visit in visits if (referral := self.refer(visit))]
-            people = {visit.person.pk: visit.person for visit in visits}.values()
-            with transaction.atomic():
-                bulk.insert([person for person in people if person._state.adding])
-                bulk.store(revisions)
-                flags.add(doubts)
-                bulk.insert(referrals)
+            results = scored([(visit.screening.form, visit.checked) for visit in visits])
+            with ledger_of(*{visit.person.pk for visit in visits}) as ledger:
+                for visit, result in zip(visits, results, strict=True):
+                    self.add_visit(ledger, visit, result)
+            self.review([visit.screening for visit in visits], reviewer)
+
+    def origin(self, author: Author, at: datetime) -> Origin:
+        return Origin(author, self.new_id(), at, is_backdated=True)
+
+    def add_visit(self, ledger: Ledger, visit: Visit, result: Result) -> None:
+        screening, worker = visit.screening, author_of(visit.beat.worker)
+        finished_at = screening.received_at - SENT_AFTER
+        if visit.person.pk not in ledger.people:
+            add_person(ledger, visit.person, self.origin(worker, visit.person.created_at))
+        origin = self.origin(worker, finished_at)
+        add_screening(ledger, screening, visit.checked, result, origin, told=result.advice)
+        if result.advice in (Advice.SEE_DOCTOR, Advice.URGENT) and self.random.random() < 0.8:
+            self.refer(ledger, visit, self.origin(worker, finished_at + timedelta(minutes=2)))
 
     def new_id(self) -> UUID:
         return UUID(int=self.random.getrandbits(128), version=4)
@@ -104,7 +120,6 @@ class Population:
             consent_version=1,
             is_fictional=True,
             created_at=registered_at,
-            changed_at=registered_at,
         )
 
     def screening(
@@ -119,8 +134,11 @@ class Population:
             "country": beat.site.country,
             "education_years": person.education_years,
         }
+        is_rushed = random.random() < 0.015
         started_at = datetime.combine(day, time(random.randrange(9, 17)), beat.site.zone)
-        finished_at = started_at + timedelta(seconds=random.randrange(360, 1500))
+        finished_at = started_at + timedelta(
+            seconds=20 if is_rushed else random.randrange(360, 1500)
+        )
         screening = Screening(
             id=self.new_id(),
             person_id=person.pk,
@@ -131,44 +149,57 @@ class Population:
             taken_on=day,
             started_at=started_at,
             finished_at=finished_at,
-            received_at=finished_at + timedelta(hours=1),
+            received_at=finished_at + SENT_AFTER,
         )
         return screening, self.validators[form].check(invent(random, form, about, decline))
 
-    def review(self, screening: Screening) -> Flag | None:
-        """A few visits were rushed. Reviewers have cleared their queue, but for the latest."""
-        rushed = self.random.random() < 0.015
-        is_recent = (self.today - screening.taken_on).days < 21
-        if (rushed or screening.attention) and not is_recent:
-            rejected = rushed and self.random.random() < 0.4
-            screening.review_state = "rejected" if rejected else "approved"
-        if not (rushed and screening.finished_at):
-            return None
-        screening.started_at = screening.finished_at - timedelta(seconds=20)
-        return Flag(screening_id=screening.pk, kind=Flag.Kind.TOO_QUICK)
+    def review(self, screenings: list[Screening], reviewer: Account) -> None:
+        """Reviewers have cleared their queue, but for the latest."""
+        old = [each for each in screenings if (self.today - each.taken_on).days >= UNREVIEWED_DAYS]
+        rejected = {each.pk for each in old if is_too_quick(each) and self.random.random() < 0.4}
+        waiting = Screening.objects.filter(pk__in=[each.pk for each in old], attention__gt=0)
+        people = dict(waiting.values_list("pk", "person"))
+        with ledger_of(*people.values()) as ledger:
+            for screening in (each for each in old if each.pk in people):
+                check = check_of(ledger, screening)
+                at = screening.received_at + timedelta(days=2)
+                ledger.add(
+                    "reviewed",
+                    screening.person_id,
+                    Origin(author_of(reviewer), at=at, is_backdated=True),
+                    screening=str(screening.pk),
+                    of=check.version["id"],
+                    value="rejected" if screening.pk in rejected else "approved",
+                    note="",
+                )
 
-    def refer(self, visit: Visit) -> Referral | None:
-        random, screening = self.random, visit.screening
-        if screening.advice not in (Advice.SEE_DOCTOR, Advice.URGENT) or random.random() > 0.8:
-            return None
-        wait = 0 if screening.advice == Advice.URGENT else 14
-        referral = Referral(
-            id=self.new_id(),
-            screening_id=screening.pk,
-            facility_id=visit.beat.facility.pk,
-            code="".join(random.choices(CODE_SIGNS, k=CODE_LENGTH)),
-            due_on=screening.taken_on + timedelta(days=wait),
-            created_at=screening.received_at,
+    def refer(self, ledger: Ledger, visit: Visit, origin: Origin) -> None:
+        random, person_id = self.random, visit.person.pk
+        due_on = due_day(ledger.history(person_id).steps, visit.screening.taken_on)
+        referral = ledger.add(
+            "referred",
+            person_id,
+            origin,
+            screening=str(visit.screening.pk),
+            facility=visit.beat.facility.pk,
+            code="".join(random.choices(table.CODE_SIGNS, k=table.CODE_LENGTH)),
+            due_on=str(due_on),
+            reason="",
         )
-        closed_on = referral.due_on + timedelta(days=random.randrange(30))
+        closed_on = due_on + timedelta(days=random.randrange(30))
         leaves = 3 * visit.is_only_visit  # No one is visited after they have moved or died.
-        outcome = random.choices(Referral.State.values, [10, 70, 16, leaves, leaves])[0]
-        if closed_on >= self.today or outcome == Referral.State.OPEN:
-            return referral
-        referral.state, referral.closed_on = outcome, closed_on
-        if outcome in Person.Status.values:
-            visit.person.status = outcome
-        elif outcome == Referral.State.ATTENDED and random.random() < 0.85:
+        (outcome,) = random.choices(OUTCOMES, [10, 70, 16, leaves, leaves])
+        if closed_on >= self.today or not outcome:
+            return
+        origin = self.origin(
+            origin.author, datetime.combine(closed_on, time(18), visit.beat.site.zone)
+        )
+        about = {"referral": str(referral.pk)}
+        if outcome in Person.LEFT:
+            ledger.add("left", person_id, origin, value=outcome)
+        elif outcome == Referral.Outcome.ATTENDED and random.random() < 0.85:
             weights = [8 * visit.decline**3, visit.decline, 0.15, 0.5 * (1 - visit.decline)]
-            referral.diagnosis = random.choices(Referral.Diagnosis.values, weights)[0]
-        return referral
+            (found,) = random.choices(Referral.Diagnosis.values, weights)
+            ledger.add("finding", person_id, origin, **about, value=found)
+        else:
+            ledger.add("followed_up", person_id, origin, **about, value=outcome)

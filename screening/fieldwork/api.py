@@ -16,10 +16,10 @@ from ninja.security import HttpBearer
 
 from screening.fieldwork import phones
 from screening.fieldwork.sync import wire
-from screening.fieldwork.sync.changes import her_list
 from screening.fieldwork.sync.exchange import exchange
 from screening.records import audit
 from screening.records.actions import Action
+from screening.records.lists import list_of
 from screening.records.models import Phone, Screening
 from screening.records.reports import screening_report
 from screening.results.pdf import pdf_response
@@ -77,7 +77,7 @@ def report(request: Any, screening_id: UUID, language: str = "") -> HttpResponse
     worker = request.auth.worker
     if not phones.is_active(request.auth):
         raise Http404
-    screening = get_object_or_404(Screening, pk=screening_id, person__in=her_list(worker))
+    screening = get_object_or_404(Screening, pk=screening_id, person__in=list_of(worker))
     audit.log(worker, Action.PHONE_PDF, screening)
     with translation.override(language_or_default(language)):
         return pdf_response(screening_report(screening))

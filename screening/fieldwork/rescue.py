@@ -13,19 +13,20 @@ from django.core.exceptions import PermissionDenied
 from django.db import transaction
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.translation import gettext as _
 from django.utils.translation import gettext_lazy
 from pydantic import Base64Bytes, BaseModel, Field
 
 from screening.fieldwork.phones import find_phone, keep
 from screening.fieldwork.sync import wire
-from screening.fieldwork.sync.receipts import Arrival, read, take_in, wait_for_turn
+from screening.fieldwork.sync.receipts import Arrival, read, take_in
+from screening.fieldwork.sync.workplace import Workplace
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Phone
 from screening.records.permissions import Permission
 from screening.records.scope import colleagues_of
+from screening.records.services.locks import lock_worker
 
 MOST_BYTES = 10 * 1024 * 1024
 MOST_RECORDS = 3000
@@ -33,7 +34,7 @@ NONCE_BYTES = 12
 
 
 class RescueFile(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
     phone: UUID
     worker: wire.Line
     records: Annotated[list[Base64Bytes], Field(max_length=MOST_RECORDS)]
@@ -72,8 +73,9 @@ def import_rescue_file(*, content: bytes, actor: Account) -> Counter[str]:
     for start in range(0, len(arrivals), wire.MOST_RECORDS):
         batch = arrivals[start : start + wire.MOST_RECORDS]
         with transaction.atomic():
-            wait_for_turn(keep(phone))
-            outcomes = take_in(phone, batch, timezone.now(), clock_error=timedelta())
+            lock_worker(keep(phone).worker_id)
+            workplace = Workplace(phone.worker)
+            outcomes = take_in(phone, workplace, batch, timedelta(), phone.last_sync_at)
         counts.update(
             "rejected" if receipt.rejected_because else "new" if is_new else "known"
             for receipt, is_new in outcomes

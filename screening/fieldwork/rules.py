@@ -11,7 +11,7 @@ from screening.fieldwork.sync import clock, wire
 from screening.fieldwork.words import CONSENT_VERSION
 from screening.instruments.memory import rules as memory
 from screening.instruments.memory.family import UNUSUAL_BEFORE_AGE
-from screening.records import flags
+from screening.records import flags, names
 from screening.results import base_rates, charts
 from screening.results.numbers import HIGHEST_SAID
 from screening.results.result import DECIMALS
@@ -42,7 +42,8 @@ def rules() -> dict[str, Any]:
         **constants(memory, "HIGH_PROBABILITY", "STRICTEST_SCHOOLING"),
         "FLOORS": [floor.as_data() for floor in memory.FLOORS],
         **constants(charts, "HAS", "HAS_NOT", "TYPICAL"),
-        **constants(flags, "SPELLINGS", "YEARS_APART"),
+        **constants(names, "SPELLINGS"),
+        **constants(flags, "YEARS_APART"),
         **constants(wire, "MOST_RECORDS"),
         "RISK_FOLLOW_UP_AT": {"likelihood_ratio": 2, "probability": 0.2},
         "DECIMALS": DECIMALS,

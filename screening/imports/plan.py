@@ -101,5 +101,3 @@ class Plan:
                 worker_id=row.person.worker_id,
                 taken_on=row.day,
             )
-            if row.adds_person:
-                row.screening.person = row.person  # Spares the flags from reading them back.

@@ -6,25 +6,22 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, BinaryIO, cast
 
-from django.db import transaction
 from django.utils.translation import gettext as _
 
 from modeling.tables import Limits, TableError, open_table
 from screening import jobs
 from screening.imports.plan import Plan
 from screening.imports.rows import OTHER_HEADINGS, Row, columns_for
-from screening.records import audit, bulk, flags, scope
-from screening.records.actions import Action
-from screening.records.models import Account, Erasure, Person, Screening, Site, StoredFile
-from screening.records.people import mark_changed
+from screening.records import bulk, scope, services
+from screening.records.models import Account, Site, StoredFile
 from screening.records.permissions import Permission
+from screening.records.services.screenings import scored
+from screening.results.result import Advice
 from screening.staff import spreadsheets
 from screening.staff.tasks import PREVIEW
 
 LIMITS = Limits(file_bytes=20_000_000, rows=100_000, columns=500, unpacked_bytes=200_000_000)
 SHOWN_ROWS, SHOWN_PROBLEMS = 5, 50
-# Looking for duplicates reads whole villages, so it is done for many screenings at once.
-FLAGGED_AT_ONCE = 5_000
 
 
 @contextmanager
@@ -52,8 +49,8 @@ def tally(counts: Counter[str], batch: list[Row]) -> None:
         counts["screenings"] += row.screening is not None
 
 
-def visits_of(batch: list[Row]) -> list[tuple[Screening, Any]]:
-    return [(row.screening, row.checked) for row in batch if row.screening]
+def forms_of(batch: list[Row]) -> list[services.PaperForm]:
+    return [services.PaperForm(row.screening, row.checked) for row in batch if row.screening]
 
 
 class Preview:
@@ -77,14 +74,15 @@ class Preview:
             run.progress(self.counts["rows"], 0)
 
     def as_json(self, plan: Plan) -> bytes:
-        bulk.scored_revisions(visits_of(self.first_rows), None)
+        forms = [(plan.kind, row.checked) for row in self.first_rows if row.screening]
+        advice = iter(dict(Advice.choices).get(each.advice or "", "") for each in scored(forms))
         first_rows = [
             {
                 "number": row.number,
                 "name": row.person.name or row.reference,
                 "age": row.checked.answers["age"],
                 "day": str(row.day) if row.screening else "",
-                "advice": row.screening.get_advice_display() if row.screening else "",
+                "advice": str(next(advice)) if row.screening else "",
             }
             for row in self.first_rows
         ]
@@ -105,49 +103,17 @@ def check_file(run: jobs.Run, **upload: Any) -> dict[str, int]:
     return dict(preview.counts)
 
 
-def store(batch: list[Row], site: Site, actor: Account | None) -> list[Screening]:
-    new = [row for row in batch if row.is_new]
-    if not new:
-        return []
-    revisions = bulk.scored_revisions(visits_of(new), actor)
-    person_ids = {row.person.pk for row in new}
-    with transaction.atomic():
-        # Since the plan was made, someone may have been erased, or the same file imported.
-        Site.objects.select_for_update(no_key=True).get(pk=site.pk)
-        erased = ids_among(Erasure, person_ids)
-        not_to_add = erased | ids_among(Person, person_ids)
-        stored = ids_among(Screening, {revision.screening.pk for revision in revisions})
-        people = [row.person for row in new if row.adds_person and row.person.pk not in not_to_add]
-        revisions = [
-            revision
-            for revision in revisions
-            if revision.screening.pk not in stored and revision.screening.person_id not in erased
-        ]
-        screenings = [revision.screening for revision in revisions]
-        bulk.insert(people)
-        bulk.store(revisions)
-        mark_changed(Person.objects.filter(pk__in=person_ids))
-        if added := screenings or people:
-            audit.log(actor, Action.IMPORT_RECORD, *added)
-    return screenings
-
-
-def ids_among(model: Any, ids: set[Any]) -> set[Any]:
-    return set(model.objects.filter(pk__in=ids).values_list("pk", flat=True))
+def store(batch: list[Row], site: Site, actor: Account) -> None:
+    if new := [row for row in batch if row.is_new]:
+        people = [row.person for row in new if row.adds_person]
+        services.store_import(site=site, people=people, forms=forms_of(new), actor=actor)
 
 
 def import_file(run: jobs.Run, rows: int, **upload: Any) -> dict[str, int]:
     counts: Counter[str] = Counter()
-    unflagged: list[Screening] = []
     with bulk.larger_cache(megabytes=40), planned(run, **upload) as plan:
-        try:
-            for batch in plan.batches():
-                run.progress(counts["rows"], rows)
-                unflagged += store(batch, plan.site, run.job.owner)
-                tally(counts, batch)
-                if len(unflagged) >= FLAGGED_AT_ONCE:
-                    flags.flag_new(unflagged)
-                    unflagged = []
-        finally:  # What a cancelled import has stored stays, and needs its flags too.
-            flags.flag_new(unflagged)
+        for batch in plan.batches():
+            run.progress(counts["rows"], rows)
+            store(batch, plan.site, cast(Account, run.job.owner))
+            tally(counts, batch)
     return dict(counts)

@@ -11,7 +11,7 @@ from screening import jobs
 from screening.jobs import queue
 from screening.operations.backups import folder, making, removals
 from screening.operations.scrubbing import scrub_if_due
-from screening.records import retention
+from screening.records import retention, services
 from screening.records.models import Job, StoredFile
 from screening.records.stored_files import delete_files
 
@@ -29,6 +29,7 @@ def tidy(run: jobs.Run) -> None:
     ended.filter(name=Job.Name.TIDY, state=Job.State.DONE).delete()
     Session.objects.filter(expire_date__lt=now).delete()
     scrub_if_due()
+    services.apply_new_rules(run.progress)
     if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics by itself
         with connection.cursor() as cursor:
             cursor.execute("PRAGMA analysis_limit=1000")

@@ -9,7 +9,7 @@ from django.utils import timezone
 from screening import jobs
 from screening.records import audit
 from screening.records.actions import Action
-from screening.records.erasure import empty_log, scrub_soon
+from screening.records.services.erasure import empty_log, scrub_soon
 from screening.records.models import AuditEvent, Erasure
 
 TRIES = 60

@@ -47,7 +47,10 @@ def fields_of(model: type[models.Model]) -> dict[str, Any]:
 
 
 def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
-    database, kind = connections[DEFAULT_DB_ALIAS], field.target_field if field.is_relation else field
+    database, kind = (
+        connections[DEFAULT_DB_ALIAS],
+        field.target_field if field.is_relation else field,
+    )
     if isinstance(kind, PLAIN):
         return values
     if isinstance(kind, models.UUIDField):
@@ -81,12 +84,21 @@ def select(model: type[Row], name: str, values: Collection[Any]) -> Iterator[Row
                 yield model.from_db(DEFAULT_DB_ALIAS, names, row)
 
 
+def pairs(model: type[models.Model], name: str, ids: Collection[UUID]) -> dict[UUID, UUID]:
+    """For each of these rows that exists, the id in its field of that name."""
+    statement = f"SELECT id, {name} FROM {model._meta.db_table} WHERE id IN ({marks(ids)})"
+    found = rows(statement, prepared(model._meta.pk, list(ids))) if ids else []
+    return {as_uuid(pk): as_uuid(value) for pk, value in found}
+
+
 def insert(records: Sequence[models.Model]) -> None:
     """As `bulk_create`, except that numbered rows do not learn their ids."""
     if not records:
         return
     model = type(records[0])
-    names = [name for name, field in fields_of(model).items() if field is not model._meta.auto_field]
+    names = [
+        name for name, field in fields_of(model).items() if field is not model._meta.auto_field
+    ]
     insert_values(model, names, map(attrgetter(*names), records))
     for record in records:
         record._state.adding = False

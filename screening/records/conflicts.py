@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
+from django.utils.translation import gettext_lazy as _
+
 from screening.records.models import Fact
 from screening.records.pathway.standing import is_final_finding
 
@@ -21,6 +23,20 @@ DETAILS = {
     "worker": ("worker",),
 }
 DETAIL_KINDS = ("registered", "details_changed", "assigned")
+SUBJECTS = {
+    "name": _("Name"),
+    "household": _("Household"),
+    "phone": _("Phone"),
+    "sex": _("Sex"),
+    "education_years": _("Years of schooling"),
+    "age": _("Age"),
+    "consent": _("Consent"),
+    "village": _("Village"),
+    "worker": _("Health worker"),
+    "answers": _("Answers"),
+    "slip": _("Place and day"),
+    "finding": _("Finding"),
+}
 
 
 class Conflict(NamedTuple):
@@ -29,6 +45,10 @@ class Conflict(NamedTuple):
     about: str
     standing: Fact
     others: list[Fact]
+
+    @property
+    def label(self) -> str:
+        return str(SUBJECTS[self.about.split()[0]])
 
 
 class Claim(NamedTuple):

@@ -1,5 +1,7 @@
 """What each account may see. Staff pages reach records through here and nowhere else."""
 
+from typing import Any
+
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from screening.records.models import Account, Person, Receipt, Referral, Screening, Site
@@ -20,16 +22,16 @@ def within(user: Account, person: str = "", site: str = "") -> Q:
             return Q(**{f"{person}worker": user, f"{person}site__in": sites})
 
 
+def postings() -> QuerySet[Any]:
+    """Each active worker with each of her sites."""
+    workers = roles_with(Permission.USE_FIELD_APP)
+    return Posting.objects.filter(account__is_active=True, account__role__in=workers)
+
+
 def has_worker(person: str = "") -> Exists:
     """Whether someone's worker can still visit them: she is active, and works at their site."""
-    return Exists(
-        Posting.objects.filter(
-            account=OuterRef(f"{person}worker"),
-            site=OuterRef(f"{person}site"),
-            account__is_active=True,
-            account__role__in=roles_with(Permission.USE_FIELD_APP),
-        )
-    )
+    theirs = {"account": OuterRef(f"{person}worker"), "site": OuterRef(f"{person}site")}
+    return Exists(postings().filter(**theirs))
 
 
 def sites_of(user: Account) -> QuerySet[Site]:

@@ -31,7 +31,9 @@ def as_day(text: str | None) -> date | None:
 def details_of(history: History) -> Fields:
     fields = {}
     # What a phone said of someone whom the server does not know.
-    described = next((fact.data["about"] for fact in history.facts if "about" in fact.data and fact.held), {})
+    described = next(
+        (fact.data["about"] for fact in history.facts if "about" in fact.data and fact.held), {}
+    )
     for detail, names in DETAILS.items():
         data = history.details[detail].data if detail in history.details else described
         for name in names:

@@ -7,7 +7,7 @@ from typing import Any
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
-from screening.records.conflicts import DETAILS, Conflict
+from screening.records.conflicts import DETAILS, SUBJECTS, Conflict
 from screening.records.models import Account, Facility, Fact, Person, Village
 from screening.records.models.people import Finding
 from screening.results.result import Advice
@@ -89,20 +89,6 @@ UNDOING = {
     "undone": _("The entry counts again."),
     "": _("The entry no longer counts, and their next step is worked out without it."),
 }
-SUBJECTS = {
-    "name": _("Name"),
-    "household": _("Household"),
-    "phone": _("Phone"),
-    "sex": _("Sex"),
-    "education_years": _("Years of schooling"),
-    "age": _("Age"),
-    "consent": _("Consent"),
-    "village": _("Village"),
-    "worker": _("Health worker"),
-    "answers": _("Answers"),
-    "slip": _("Place and day"),
-    "finding": _("Finding"),
-}
 SEXES = {"female": _("Female"), "male": _("Male"), "other": _("Other")}
 BLANK = _("Not given")
 
@@ -114,12 +100,17 @@ def is_correction(fact: Fact) -> bool:
 def describe(fact: Fact) -> str:
     data = fact.data
     said = FACTS.get(f"{fact.kind}:{data.get('value')}") or FACTS[fact.kind]
-    more = [data.get("reason"), data.get("note")]
+    more = [
+        data.get("reason"),
+        data.get("note"),
+        data.get("village_name"),
+        data.get("facility_name"),
+    ]
     if is_correction(fact):
         said, more = _("A check was corrected"), [value_of("answers", data)]
     elif fact.kind in ("details_changed", "assigned"):
         changed = (name for name, fields in DETAILS.items() if fields[0] in data and name != "site")
-        more = [f"{SUBJECTS[name]}: {value_of(name, data)}" for name in changed]
+        more += [f"{SUBJECTS[name]}: {value_of(name, data)}" for name in changed]
     elif "due_on" in data:
         more = [value_of("slip", data), *more]
     return " · ".join(map(str, filter(None, [said, *more])))
@@ -127,10 +118,6 @@ def describe(fact: Fact) -> str:
 
 def undoing(fact: Fact) -> str:
     return str(UNDOING.get("corrected" if is_correction(fact) else fact.kind, UNDOING[""]))
-
-
-def subject_of(conflict: Conflict) -> str:
-    return str(SUBJECTS[conflict.about.split()[0]])
 
 
 def version_of(conflict: Conflict, fact: Fact) -> str:

@@ -11,7 +11,7 @@ import json, sys, traceback
 from django.contrib.auth.hashers import make_password
 from django.db import connection
 from django.utils import timezone
-from screening.records.erasure import erase
+from screening.records.services import erase
 from screening.records.models import *
 from screening.records.people import mark_changed
 from tests.support.factories import *

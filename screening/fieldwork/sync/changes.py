@@ -3,139 +3,183 @@ What a phone lacks. A cursor finds what changed. A checksum catches what no curs
 left her list, and a change that was committed late.
 """
 
-import hashlib
-import json
-import zlib
 from collections import defaultdict
-from datetime import date, datetime
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
-from django.db.models import Count, F, Q, QuerySet
+from django.db import transaction
+from django.db.models import Q, QuerySet, Sum
 
-from screening.fieldwork.sync import wire
-from screening.records import audit
+from screening.fieldwork.sync import format_1, wire
+from screening.fieldwork.sync.workplace import Workplace
+from screening.records import audit, bulk
 from screening.records.actions import Action
-from screening.records.model_versions import active_models
-from screening.records.models import (
-    Account,
-    Attempt,
-    Erasure,
-    Facility,
-    Person,
-    Referral,
-    Revision,
-    Screening,
-    Village,
-)
+from screening.records.history import History, histories_of
+from screening.records.models import Account, Erasure, Person, Revision, Screening
+from screening.records.models.facts import EPOCH
 from screening.records.models.phones import Holding
-from screening.records.scope import people_of
+from screening.records.services import locks
 
 PERSON_FIELDS = (
-    *("id", "name", "household", "village", "phone", "sex", "education_years"),
+    *("id", "stamp", "seen", "status", "name", "household", "phone", "sex", "education_years"),
     *("birth_date", "stated_age", "stated_age_on", "consent", "consent_version"),
 )
-SCREENING_FIELDS = ("id", "form", "taken_on", "told_advice", "review_state", "review_note")
-REFERRAL_FIELDS = ("facility", "code", "due_on", "state", "diagnosis")
+SCREENING_FIELDS = (
+    *("id", "form", "taken_on", "told_advice"),
+    *("review_state", "review_note", "is_withdrawn"),
+)
+# The table reads none of these, and the person's fields already show what they did.
+KEPT_BACK = ("details_changed", "assigned", "merged", "kept_apart", "chosen", "accepted")
+# For so long she can still undo a death, a move or a registration.
+UNDO_DAYS = 90
+CURSOR = "%Y%m%d%H%M%S%f"
 
 
-def her_list(worker: Account) -> QuerySet[Person]:
-    return people_of(worker).filter(status=Person.Status.ACTIVE)
-
-
-def stamp(position: str) -> int:
-    return zlib.crc32(position.encode())
+def on_her_phone(
+    workplace: Workplace, request: wire.SyncRequest, now: datetime
+) -> QuerySet[Person]:
+    shown = Q(status=Person.Status.ACTIVE)
+    if request.format > 1:
+        since = datetime.combine(now.date() - timedelta(UNDO_DAYS), time.min, UTC)
+        shown |= Q(status__in=[*Person.LEFT, Person.Status.MISTAKE], changed_at__gt=since)
+    return Person.objects.filter(shown, worker=workplace.worker.pk, site__in=workplace.site_ids)
 
 
 def screenings_by_person(ids: list[UUID]) -> dict[UUID, list[dict[str, Any]]]:
-    referrals = Referral.objects.filter(screening__person__in=ids)
-    slips = {row.pop("screening"): row for row in referrals.values("screening", *REFERRAL_FIELDS)}
-    latest = Revision.objects.filter(
-        screening__person__in=ids,
-        screening__form__in=wire.FORMS,
-        number=F("screening__revision_number"),
-    ).order_by("screening__taken_on", "screening__finished_at", "screening__received_at")
-    columns = [f"screening__{name}" for name in SCREENING_FIELDS]
+    screenings = [
+        each for each in bulk.select(Screening, "person_id", ids) if each.form in wire.FORMS
+    ]
+    revisions = bulk.select(Revision, "screening_id", [each.pk for each in screenings])
+    by_number = {(each.screening_id, each.number): each for each in revisions}
     found = defaultdict(list)
-    for person, number, answers, result, *values in latest.values_list(
-        "screening__person", "number", "answers", "result", *columns
-    ):
-        row = dict(zip(SCREENING_FIELDS, values, strict=True))
-        row |= {"revision": number, "answers": answers, "result": result}
-        row["referral"] = slips.get(row["id"])
-        if row["referral"] or row["review_state"] != Screening.Review.REJECTED:
-            found[person].append(row)
+    for each in sorted(screenings, key=lambda s: (s.taken_on, s.finished_at or s.received_at)):
+        if revision := by_number.get((each.pk, each.revision_number)):
+            row = {name: getattr(each, name) for name in SCREENING_FIELDS}
+            row |= {"revision": revision.number, "form_version": revision.form_version}
+            found[each.person_id].append(
+                row | {"answers": revision.answers, "result": revision.result}
+            )
     return found
 
 
-def people_for_phone(worker: Account, positions: dict[UUID, str]) -> list[dict[str, Any]]:
-    if not positions:
-        return []
-    people: list[Any] = list(her_list(worker).filter(pk__in=positions).values(*PERSON_FIELDS))
-    ids = [person["id"] for person in people]
+def facts_for_phone(
+    history: History, worker: Account, names: dict[Any, str]
+) -> list[dict[str, Any]]:
+    sent = []
+    for fact, flat in zip(history.facts, history.flat, strict=True):
+        if fact.kind in KEPT_BACK:
+            continue
+        if fact.kind == "registered":
+            flat = {
+                key: flat[key] for key in ("id", "kind", "at", "on", "set_aside") if key in flat
+            }
+        is_hers = fact.author_id == worker.pk and not fact.is_by_staff
+        sent.append(flat | ({"mine": True} if is_hers else {"by": names.get(fact.author_id, "")}))
+    return sent
+
+
+def people_for_phone(
+    worker: Account, people: list[Person], wire_format: int
+) -> list[dict[str, Any]]:
+    ids = [person.pk for person in people]
     screenings = screenings_by_person(ids)
-    attempts = Attempt.objects.filter(person__in=ids).order_by("made_on")
-    last_attempt = {row["person"]: row for row in attempts.values("person", "outcome", "made_on")}
-    for person in people:
-        pk = person["id"]
-        person |= {"screenings": screenings[pk], "attempt": last_attempt.get(pk)}
-        person["stamp"] = stamp(positions[pk])
-    held = Holding.objects.filter(worker=worker, person__in=ids).values_list("person", flat=True)
-    if new := set(ids) - set(held):
-        holdings = [Holding(worker=worker, person_id=pk) for pk in new]
-        Holding.objects.bulk_create(holdings, ignore_conflicts=True)
-        audit.log(worker, Action.SYNC_FETCH, *map(audit.About, new))
-    return people
+    sent = [
+        {name: getattr(person, name) for name in PERSON_FIELDS}
+        | {"village": person.village_id, "screenings": screenings[person.pk]}
+        for person in people
+    ]
+    if wire_format == 1:
+        format_1.add_referrals_and_attempts(sent)
+        return sent
+    histories = histories_of(ids)
+    authors = {fact.author_id for history in histories.values() for fact in history.facts}
+    others = bulk.select(Account, "id", authors - {None, worker.pk})
+    names = {account.pk: str(account) for account in others}
+    return [
+        each | {"facts": facts_for_phone(histories[each["id"]], worker, names)} for each in sent
+    ]
 
 
-def setup_for(worker: Account) -> dict[str, Any]:
-    """Her places, and the models that score."""
-    sites = list(worker.sites.values("id", "country", "time_zone"))
-    in_sites = Q(site__in=[site["id"] for site in sites])
-    models = active_models(*wire.FORMS)
-    setup = {
-        "sites": sites,
-        "villages": list(Village.objects.filter(in_sites).values("id", "name", "site")),
-        "facilities": list(Facility.objects.filter(in_sites).values("id", "name", "site")),
-        "model_versions": {form: model.version for form, model in models.items()},
+def note_holdings(worker: Account, fetched: Collection[UUID], gone: Collection[UUID]) -> None:
+    held = {
+        each.person_id
+        for each in bulk.select(Holding, "person_id", fetched)
+        if each.worker_id == worker.pk
     }
-    version = hashlib.sha256(json.dumps(setup).encode()).hexdigest()[:16]
-    return {**setup, "version": version, "models": {f: m.document for f, m in models.items()}}
+    if not (new := set(fetched) - held) and not gone:
+        return
+    with transaction.atomic():
+        locks.lock_records()
+        for batch in bulk.batches(gone, bulk.MOST_VALUES):
+            Holding.objects.filter(worker=worker, person__in=batch).delete()
+        unerased = Person.objects.filter(pk__in=new).values_list("pk", flat=True)
+        Holding.objects.bulk_create(
+            [Holding(worker=worker, person_id=pk) for pk in unerased], ignore_conflicts=True
+        )
+        if new:
+            audit.log(worker, Action.SYNC_FETCH, *map(audit.About, new))
 
 
 def tally(worker: Account, month: date) -> dict[str, Any]:
     """Counted here, since people who have left her list still count."""
-    screenings = Screening.objects.filter(worker=worker, taken_on__gte=month)
-    attempts = Attempt.objects.filter(worker=worker, made_on__gte=month)
+    (screened, referred), *_none = bulk.rows(
+        "SELECT COUNT(*), COUNT(referral.id) FROM records_screening screening"
+        " LEFT JOIN records_referral referral ON referral.screening_id = screening.id"
+        " WHERE worker_id = %s AND received_at >= %s AND taken_on >= %s AND NOT is_withdrawn",
+        [worker.pk, str(month - timedelta(2)), str(month)],
+    )
+    attempts = bulk.rows(
+        "SELECT outcome, COUNT(*) FROM records_attempt WHERE worker_id = %s AND made_on >= %s GROUP BY 1",
+        [worker.pk, str(month)],
+    )
     return {
         "month": f"{month:%Y-%m}",
-        **screenings.aggregate(screening=Count("pk"), referred=Count("referral")),
-        **dict(attempts.values_list("outcome").annotate(Count("pk"))),
+        "screening": screened,
+        "referred": referred,
+        **dict(attempts),
     }
 
 
-def changes_for(worker: Account, fetch: wire.Fetch, now: datetime) -> wire.Changes:
-    rows = her_list(worker).values_list("pk", "changed_at")
-    positions = {pk: f"{changed_at:%Y%m%d%H%M%S%f} {pk}" for pk, changed_at in rows}
+def position_of(cursor: str) -> tuple[datetime, UUID]:
+    """One that cannot be read starts from the beginning, of time or of its moment."""
+    moment, pk = EPOCH, UUID(int=0)
+    with suppress(ValueError):
+        moment = datetime.strptime(cursor[:20], CURSOR).replace(tzinfo=UTC)
+        pk = UUID(cursor[21:])
+    return moment, pk
+
+
+def changes_for(
+    workplace: Workplace, request: wire.SyncRequest, fetch: wire.Fetch, now: datetime
+) -> wire.Changes:
+    worker, people = workplace.worker, on_her_phone(workplace, request, now)
     cursor, gone = fetch.cursor, []
     if fetch.holding is not None:
-        gone = [pk for pk in fetch.holding if pk not in positions]
-        stale = [at for pk, at in positions.items() if fetch.holding.get(pk) != stamp(at)]
-        # Without its last character, a position sorts just before itself.
-        cursor = min(stale)[:-1] if stale else cursor
-    due = sorted((at, pk) for pk, at in positions.items() if at > cursor)
-    page = due[: wire.PEOPLE_A_PAGE]
-    setup = setup_for(worker)
-    zone = ZoneInfo(setup["sites"][0]["time_zone"]) if setup["sites"] else None
-    erased = Erasure.objects.filter(pk__in={*gone, *fetch.others} - positions.keys())
+        listed = {pk: rest for pk, *rest in people.values_list("pk", "stamp", "changed_at")}
+        gone = [pk for pk in fetch.holding if pk not in listed]
+        stale = [
+            changed_at
+            for pk, (stamp, changed_at) in listed.items()
+            if pk.hex.startswith(fetch.group) and fetch.holding.get(pk) != stamp
+        ]
+        cursor = f"{min(stale):{CURSOR}}" if stale else cursor
+    moment, last = position_of(cursor)
+    due = people.filter(changed_at__gte=moment).exclude(changed_at=moment, pk__lte=last)
+    page = list(due.order_by("changed_at", "pk")[: wire.PEOPLE_A_PAGE + 1])
+    page, more = page[: wire.PEOPLE_A_PAGE], len(page) > wire.PEOPLE_A_PAGE
+    note_holdings(worker, [person.pk for person in page], gone)
+    zone = ZoneInfo(workplace.sites[0]["time_zone"]) if workplace.sites else None
     return wire.Changes(
-        people=people_for_phone(worker, {pk: at for at, pk in page}),
+        people=people_for_phone(worker, page, request.format),
         gone=gone,
-        erased=list(erased.values_list("pk", flat=True)),
-        cursor=page[-1][0] if page else cursor,
-        more=len(due) > len(page),
-        checksum=sum(map(stamp, positions.values())),
+        erased=[each.pk for each in bulk.select(Erasure, "person_id", {*gone, *fetch.others})],
+        cursor=f"{page[-1].changed_at:{CURSOR}} {page[-1].pk}" if page else cursor,
+        more=more,
+        checksum=people.aggregate(total=Sum("stamp"))["total"] or 0,
         tally=tally(worker, now.astimezone(zone).date().replace(day=1)),
-        setup=None if setup["version"] == fetch.setup else setup,
+        setup=workplace.setup(fetch.setup),
     )

@@ -3,7 +3,7 @@
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from screening.fieldwork.sync.wire import Record
+from screening.fieldwork.sync.records import Record
 
 TOLERANCE = timedelta(hours=1)
 LONGEST_OFFLINE = timedelta(days=300)

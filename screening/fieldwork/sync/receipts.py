@@ -13,7 +13,9 @@ from pydantic import ValidationError
 
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.storing import Rejected, Store
-from screening.records.models import Account, Erasure, Flag, Phone, Receipt
+from screening.fieldwork.sync.workplace import Workplace
+from screening.records import bulk
+from screening.records.models import Erasure, Phone, Receipt
 
 # PostgreSQL refuses these in JSON.
 UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
@@ -61,19 +63,16 @@ def read(sent: dict[str, Any]) -> Arrival:
     return Arrival(record.id, record.person_id, raw, digest, record, [])
 
 
-class Desk:
-    """The receipts of one batch."""
+class Receipts:
+    """Those of one batch."""
 
-    def __init__(
-        self, phone: Phone, arrivals: list[Arrival], now: datetime, clock_error: timedelta
-    ) -> None:
-        self.phone, self.now = phone, now
-        readable = [arrival.record for arrival in arrivals if arrival.record]
-        self.store = Store(phone, readable, now, clock_error)
-        erasures = Erasure.objects.filter(pk__in={arrival.person_id for arrival in arrivals})
-        self.erased = set(erasures.values_list("pk", flat=True))
-        self.receipts = Receipt.objects.select_related("phone")
-        self.known = self.receipts.in_bulk([arrival.id for arrival in arrivals])
+    def __init__(self, phone: Phone, arrivals: list[Arrival], store: Store) -> None:
+        self.phone, self.store, self.now = phone, store, store.ledger.now
+        unstored = {arrival.person_id for arrival in arrivals} - store.ledger.people.keys()
+        self.erased = {each.pk for each in bulk.select(Erasure, "person_id", unstored - {None})}
+        stored = bulk.select(Receipt, "id", [arrival.id for arrival in arrivals])
+        self.known = {receipt.pk: receipt for receipt in stored}
+        self.replaced: set[UUID] = set()
         self.written: dict[UUID, Receipt] = {}
 
     def take(self, arrival: Arrival) -> Outcome:
@@ -83,19 +82,21 @@ class Desk:
         if earlier and self.clashes(earlier, arrival):
             # The second version gets a receipt of its own, so that retrying either adds nothing.
             key = uuid5(arrival.id, f"{self.phone.worker_id} {arrival.digest}")
-            earlier = self.known.get(key) or self.receipts.filter(pk=key).first()
+            earlier = self.known.get(key) or Receipt.objects.filter(pk=key).first()
         if earlier and not earlier.rejected_because:
             return self.outcome(arrival, earlier, is_new=False)
+        if earlier:
+            self.replaced.add(key)
 
         receipt = self.known[key] = self.written[key] = Receipt(
             id=key,
-            phone=self.phone,
+            phone_id=self.phone.pk,
             person_id=arrival.person_id,
             digest=arrival.digest,
             received_at=self.now,
         )
         try:
-            self.hand_over(arrival, is_second_version=key != arrival.id)
+            self.hand_over(arrival, key)
         except Rejected as rejected:
             receipt.rejected_because, receipt.rejected_record = rejected.reason, arrival.raw
             return self.outcome(arrival, receipt, is_new=False, fields=rejected.fields)
@@ -103,18 +104,18 @@ class Desk:
 
     def clashes(self, earlier: Receipt, arrival: Arrival) -> bool:
         """A mended record is no clash: it takes the place of the rejected one."""
-        if earlier.phone.worker_id != self.phone.worker_id:
+        if earlier.phone_id != self.phone.pk and earlier.phone.worker_id != self.phone.worker_id:
             return True
         return not earlier.rejected_because and earlier.digest != arrival.digest
 
-    def hand_over(self, arrival: Arrival, is_second_version: bool) -> None:
+    def hand_over(self, arrival: Arrival, key: UUID) -> None:
         if not arrival.record:
             names = ", ".join(arrival.faults)
             raise Rejected(_("These are missing or not valid: %s.") % names, arrival.faults)
-        if not is_second_version:
+        if key == arrival.id:
             self.store.add(arrival.record)
-        elif arrival.record.kind == "screening":
-            self.store.add_screening(arrival.record, Flag.Kind.RESENT)
+        elif arrival.record.kind in ("screened", "screening"):
+            self.store.add(arrival.record, second_version=key)
         else:
             raise Rejected(_("Another record was already sent under this id."))
 
@@ -130,27 +131,25 @@ class Desk:
         return Outcome(reply, is_new)
 
     def finish(self) -> None:
-        Receipt.objects.bulk_create(
-            self.written.values(),
-            update_conflicts=True,
-            unique_fields=["id"],
-            update_fields=[field.name for field in Receipt._meta.fields if not field.primary_key],
-        )
+        if self.replaced:
+            Receipt.objects.filter(pk__in=self.replaced).delete()
+        bulk.insert(list(self.written.values()))
         self.store.finish()
 
 
-def wait_for_turn(phone: Phone) -> None:
-    """One worker's batches are stored one at a time, so that a retry finds the first's receipts."""
-    Account.objects.select_for_update(no_key=True).values("pk").get(pk=phone.worker_id)
-
-
 def take_in(
-    phone: Phone, arrivals: list[Arrival], now: datetime, clock_error: timedelta
+    phone: Phone,
+    workplace: Workplace,
+    arrivals: list[Arrival],
+    clock_error: timedelta,
+    fetched_at: datetime | None,
 ) -> list[Outcome]:
-    """Call after `wait_for_turn`, in the same transaction."""
+    """Call with the worker locked. `clock_error` is how far ahead the phone's clock is now."""
     if not arrivals:
         return []
-    desk = Desk(phone, arrivals, now, clock_error)
-    outcomes = [desk.take(arrival) for arrival in arrivals]
-    desk.finish()
+    readable = [arrival.record for arrival in arrivals if arrival.record]
+    store = Store(phone, workplace, readable, clock_error, fetched_at)
+    receipts = Receipts(phone, arrivals, store)
+    outcomes = [receipts.take(arrival) for arrival in arrivals]
+    receipts.finish()
     return outcomes

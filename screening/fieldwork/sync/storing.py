@@ -1,41 +1,32 @@
-"""Turns a phone's records into rows. Each is judged in full before anything of it is written."""
+"""Turns a phone's records into facts. Only one that is malformed is refused."""
 
-from collections.abc import Callable, Sequence
-from datetime import date, datetime, timedelta
-from functools import cache, cached_property
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from functools import cached_property, lru_cache
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.utils import translation
 from django.utils.translation import gettext as _
 
-from questionnaires.models import QUESTIONNAIRES
-from questionnaires.validation import Checked, Validator, judge
+from questionnaires.models import questionnaire_of
+from questionnaires.validation import Checked, Validator
 from screening.fieldwork.phones import is_active
-from screening.fieldwork.sync import wire
-from screening.fieldwork.sync.clock import timing
+from screening.fieldwork.sync import format_1, records
+from screening.fieldwork.sync.clock import Timing, timing
+from screening.fieldwork.sync.trust import Trust
+from screening.fieldwork.sync.workplace import Workplace
 from screening.instruments import MAIN
 from screening.instruments.assess import assess
-from screening.records import audit, flags
-from screening.records.actions import Action
-from screening.records.model_versions import active_model
-from screening.records.models import (
-    Attempt,
-    Facility,
-    Flag,
-    Person,
-    Phone,
-    Referral,
-    Screening,
-    Site,
-    Village,
-)
+from screening.records import bulk
+from screening.records.models import Facility, Fact, Flag, Phone, Screening, Village
+from screening.records.models.facts import MILLISECOND
 from screening.records.models.phones import Holding
-from screening.records.people import mark_changed
-from screening.records.referrals import record_leaving, record_outcome
-from screening.records.screenings import new_revision, revise
+from screening.records.pathway.table import FURTHEST_DAYS
+from screening.records.services import people, screenings
+from screening.records.services.ledger import Author, Ledger, Origin
 
-DETAILS = ("name", "household", "phone", "sex", "education_years", "birth_date", "consent")
+ENVELOPE = {*records.Record.model_fields, "kind"}
 
 
 class Rejected(Exception):
@@ -43,209 +34,241 @@ class Rejected(Exception):
         self.reason, self.fields = reason, list(fields)
 
 
-def reject_answers(form: str, errors: dict[str, str]) -> None:
+def reject_answers(errors: dict[str, str], form: str, version: int | None = None) -> None:
     if errors:
-        fields = QUESTIONNAIRES[form].answer_fields()
+        fields = questionnaire_of(form, version).answer_fields()
         reasons = (f"{fields[name].short}: {error}" for name, error in errors.items())
         raise Rejected(" ".join(reasons), list(errors))
+
+
+@lru_cache(maxsize=32)
+def validator(form: str, version: int, _language: str | None) -> Validator:
+    """It remembers no answer between requests, so none outlives an erasure in memory."""
+    return Validator(form, version, remembered_values=0)
+
+
+def named(record: Any, *fields: str) -> list[UUID]:
+    return [value for field in fields if (value := record.__dict__.get(field))]
 
 
 class Store:
     """One batch from one phone, inside one transaction. Call `finish` after the last record."""
 
     def __init__(
-        self, phone: Phone, records: list[Any], now: datetime, clock_error: timedelta
+        self,
+        phone: Phone,
+        workplace: Workplace,
+        sent: list[Any],
+        clock_error: timedelta,
+        fetched_at: datetime | None,
     ) -> None:
-        self.worker, self.is_active = phone.worker, is_active(phone)
-        self.now, self.clock_error = now, clock_error
-        named = {record.person_id for record in records}
-        # Locked, so that no one is erased or merged halfway through.
-        self.people = Person.objects.select_for_update().order_by("pk").in_bulk(named)
-        self.screenings = Screening.objects.in_bulk(
-            {record.screening_id for record in records if hasattr(record, "screening_id")}
+        self.phone, self.workplace, self.sent = phone, workplace, sent
+        self.clock_error, self.fetched_at = clock_error, fetched_at
+        self.author = Author(phone.worker_id, phone.worker.role, phone.pk)
+        # What a record is about may have gone with a record that was parted from its person's.
+        ids = {pk for each in sent for pk in named(each, "screening", "screening_id", "referral")}
+        self.owners = bulk.pairs(Screening, "person_id", ids)
+        ids = {pk for each in sent for pk in named(each, "id", "referral", "fact")}
+        self.facts = bulk.pairs(Fact, "person_id", ids)
+        self.ledger = Ledger(
+            {*(r.person_id for r in sent), *self.owners.values(), *self.facts.values()}
         )
-        self.model, self.validator = cache(active_model), cache(Validator)
-        self.site: Callable[[Any], Site] = cache(lambda pk: Site.objects.get(pk=pk))
-        self.registered: list[Person] = []
-        self.screened: dict[UUID, Screening] = {}
-        self.flags: list[Flag] = []
-        self.changed: set[UUID] = set()
-
-    def add(self, record: Any) -> None:
-        getattr(self, f"add_{record.kind}")(record)
+        self.ledger.know_zones(workplace.sites)
+        self.trust = Trust(phone, self.ledger, is_active(phone))
+        self.previous: dict[UUID, tuple[datetime, Fact, bool]] = {}
 
     def finish(self) -> None:
-        holdings = [Holding(worker=self.worker, person=person) for person in self.registered]
-        Holding.objects.bulk_create(holdings)
-        flags.add(self.flags)
-        if self.screened:
-            flags.flag_new(self.screened.values())
-        if known := self.changed - {person.pk for person in self.registered}:
-            mark_changed(Person.objects.filter(pk__in=known))
-        if self.changed:
-            audit.log(self.worker, Action.SYNC_STORE, *map(audit.About, self.changed))
+        self.ledger.store()
+        new = [(self.phone.worker_id, pk) for pk in self.trust.registered]
+        bulk.insert_values(Holding, ["worker_id", "person_id"], new)
+
+    def add(self, record: Any, second_version: UUID | None = None) -> None:
+        """Other content under an id that is taken gets the id `second_version`."""
+        if record.id in self.facts and not second_version:
+            raise Rejected(_("Another record was already sent under this id."))
+        about = named(record, "fact", "referral", "screening", "screening_id")
+        owners = (self.owners.get(pk) or self.facts.get(pk) for pk in about)
+        owner = next((pk for pk in owners if pk in self.ledger.people), None)
+        if owner and record.person_id != owner:
+            record = record.model_copy(update={"person_id": owner})
+        when = timing(record, self.ledger.now, self.clock_error)
+        is_old = isinstance(record, format_1.AnyRecord)
+        if is_old:
+            is_known = record.kind == "referral" and record.person_id in self.ledger.people
+            history = self.ledger.history(record.person_id) if is_known else None
+            seen = self.fetched_at and min(self.fetched_at, when.moment)
+            record = format_1.upgraded(record, seen, history)
+        origin = Origin(
+            self.author, second_version or record.id, self.moment_of(record, when), seen=record.seen
+        )
+        if record.kind == "screened":
+            fact = self.add_screened(record, origin, when, is_old)
+        elif record.kind in ("registered", "details_changed"):
+            fact = self.add_details(record, origin)
+        else:
+            fact = self.add_other(record, origin, when)
+        if fact:
+            self.previous[record.person_id] = record.made_at, fact, when.clock_was_wrong
+            self.flag(fact, *[Flag.Kind.RESENT] * bool(second_version))
+
+    def moment_of(self, record: Any, when: Timing) -> datetime:
+        """Records keep the order of her queue, unless a clock that was right says otherwise."""
+        after = []
+        if record.id in self.facts and record.person_id in self.ledger.people:
+            after += [
+                fact for fact in self.ledger.facts_of(record.person_id) if fact.pk == record.id
+            ]
+        if record.person_id in self.previous:
+            made_at, fact, was_wrong = self.previous[record.person_id]
+            if made_at <= record.made_at or was_wrong or when.clock_was_wrong:
+                after.append(fact)
+        return max([when.moment, *(fact.happened_at + MILLISECOND for fact in after)])
+
+    def flag(self, fact: Fact, *kinds: str) -> None:
+        screening = fact.data.get("screening")
+        if referral := fact.data.get("referral"):
+            made = (f for f in self.ledger.facts_of(fact.person_id) if f.flat["id"] == referral)
+            screening = next((each.data.get("screening") for each in made), None)
+        if screening and self.trust.first_of(fact.person_id, screening):
+            found = (*kinds, *self.trust.doubts(fact))
+            self.ledger.flags.update((UUID(screening), kind) for kind in found)
+
+    def place(self, model: Any, pk: int | None, name: str, site_id: int | None = None) -> Any:
+        """By its id, or by its name if a restore has lost it and it was made again."""
+        hers = self.workplace.villages if model is Village else self.workplace.facilities
+        found = [each for each in hers if each[0] == pk] or [
+            each
+            for each in hers
+            if each[1].casefold() == name.casefold() and site_id in (None, each[2])
+        ]
+        if len(found) == 1:
+            return model(id=found[0][0], site_id=found[0][2])
+        # She may have been moved to another site since she was last online.
+        held = Holding.objects.filter(worker=self.phone.worker_id).values("person__site")
+        return model.objects.filter(pk=pk, site__in=held).first() if pk else None
 
     @cached_property
-    def villages(self) -> dict[int, Village]:
-        return Village.objects.filter(site__in=self.worker.sites.all()).in_bulk()
+    def usual_site(self) -> int | None:
+        return next(iter(self.workplace.site_ids), None)
 
-    def village(self, pk: int) -> Village:
-        if pk not in self.villages:
-            # She may have been moved to another site since she was last online.
-            held = Holding.objects.filter(worker=self.worker).values("person__site")
-            self.villages |= Village.objects.filter(pk=pk, site__in=held).in_bulk()
-        if pk not in self.villages:
-            raise Rejected(_("Choose one of your villages."), ["village"])
-        return self.villages[pk]
+    def admit(self, record: Any, origin: Origin, site_id: int | None = None) -> Origin:
+        """Call once the record is known to be sound. Someone unknown gets a record of their own."""
+        held = self.trust.reason_to_hold(record)
+        if record.person_id not in self.ledger.people:
+            people.open_record(self.ledger, record.person_id, site_id or self.usual_site)
+        return origin._replace(held=held)
 
-    def day(self, record: wire.Record, site_id: int | None) -> date:
-        moment = timing(record, self.now, self.clock_error).moment
-        return moment.astimezone(self.site(site_id).zone if site_id else None).date()
+    def add_details(self, record: Any, origin: Origin) -> Fact | None:
+        ledger, pk = self.ledger, record.person_id
+        village = self.place(Village, record.village, record.village_name)
+        is_new = record.kind == "registered" and self.trust.is_unknown(pk)
+        site_id = village.site_id if village else self.usual_site
+        day = ledger.day_at(
+            origin.at, site_id if is_new or pk not in ledger.people else ledger.person(pk).site_id
+        )
+        if record.kind == "registered" and not is_new:
+            details = format_1.changed_details(record, ledger, self.phone.pk, day)
+        else:
+            given = type(record).model_fields if is_new else record.model_fields_set
+            details = {name: getattr(record, name) for name in given if name not in ENVELOPE}
+            details.pop("village_name", None)
+        reject_answers(people.faults_in(details, day), MAIN.slug)
+        if not details:
+            return None
+        origin = self.admit(record, origin, site_id)._replace(day=day)
+        if village and "village" in details:
+            details["village"] = village
+        elif details.pop("village", None):
+            details["village_name"] = record.village_name
+            origin = origin._replace(held=origin.held or Fact.Held.PLACE)
+        data = people.as_data(details, day)
+        if not is_new:
+            return ledger.add("details_changed", pk, origin, **data)
+        self.trust.registered.add(pk)
+        return ledger.add(
+            "registered", pk, origin, **data | {"site": site_id, "worker": self.phone.worker_id}
+        )
 
-    def visited(self, record: wire.Record) -> Person:
-        """The person, or whoever they were merged into, if they are or were ever hers."""
-        named = person = self.people.get(record.person_id)
-        while person and person.merged_into:
-            person = person.merged_into
-        if person and named:
-            held = Holding.objects.filter(Q(person=named) | Q(person=person), worker=self.worker)
-            if self.worker.pk in (named.worker_id, person.worker_id) or held.exists():
-                return person
-        raise Rejected(_("This person is not on your list. If they are new, mend their details."))
-
-    def hers_to_change(self, record: wire.Record) -> Person:
-        person = self.visited(record)
-        if person.worker_id != self.worker.pk or not self.is_active:
-            raise Rejected(_("This person is no longer on your list. Tell your supervisor."))
-        return person
-
-    def screening_of(self, record: Any) -> Screening:
-        person, screening = self.visited(record), self.screenings.get(record.screening_id)
-        if not screening or screening.person_id != person.pk:
-            raise Rejected(_("The check that this belongs to has not arrived. Mend that first."))
-        if self.worker.pk not in (person.worker_id, screening.worker_id):
-            raise Rejected(_("This person is no longer on your list. Tell your supervisor."))
-        screening.person = person
-        return screening
-
-    def note(self, screening: Screening, *kinds: str) -> None:
-        """Marks a screening as changed by this phone, with any reason to look at it."""
-        if screening.person.worker_id != self.worker.pk:
-            kinds += (Flag.Kind.REASSIGNED,)
-        if not self.is_active:
-            kinds += (Flag.Kind.REVOKED,)
-        self.flags += [Flag(screening=screening, kind=kind) for kind in kinds]
-        self.changed.add(screening.person_id)
-
-    def add_person(self, record: wire.PersonRecord) -> None:
-        is_new = record.person_id not in self.people
-        person = Person(id=record.person_id) if is_new else self.hers_to_change(record)
-        village = self.village(record.village)
-        day = self.day(record, village.site_id)
-        age = Person(birth_date=record.birth_date).age_on(day) if record.birth_date else record.age
-        fields = QUESTIONNAIRES[MAIN.slug].answer_fields()
-        given = {"age": age, "education_years": record.education_years}
-        errors = {name: judge(fields[name], value).error for name, value in given.items()}
-        reject_answers(MAIN.slug, {name: error for name, error in errors.items() if error})
-
-        if record.birth_date:
-            person.stated_age = person.stated_age_on = None
-        elif person.birth_date or person.age_on(day) != age:
-            person.stated_age, person.stated_age_on = age, day
-        for name in (*DETAILS, "consent_version"):
-            setattr(person, name, getattr(record, name))
-        person.village, person.site_id, person.worker = village, village.site_id, self.worker
-        person.save(force_insert=is_new)
-        if is_new:
-            self.people[person.pk] = person
-            self.registered.append(person)
-        self.changed.add(person.pk)
-
-    def add_leaving(self, record: wire.LeavingRecord) -> None:
-        person = self.hers_to_change(record)
-        day = self.day(record, person.site_id)
-        record_leaving(person=person, status=record.status, day=day, actor=self.worker)
-
-    def checked(self, record: wire.ScreeningRecord) -> Checked:
-        checked = self.validator(record.form, record.form_version).check(record.answers)
+    def checked(self, record: records.Screened) -> Checked:
+        check = validator(record.form, record.form_version, translation.get_language()).check
+        checked = check(record.answers)
         # An emergency is stored even if some other answer is wrong.
         if not checked.answers["urgent_signs"]:
-            reject_answers(record.form, checked.errors)
+            reject_answers(checked.errors, record.form, record.form_version)
         return checked
 
-    def add_screening(self, record: wire.ScreeningRecord, *kinds: str) -> None:
-        is_revision = record.screening_id in self.screenings
-        screening = self.revised(record) if is_revision else self.first_stored(record)
-        if timing(record, self.now, self.clock_error).clock_was_wrong:
-            kinds += (Flag.Kind.WRONG_CLOCK,)
-        if screening.advice != (record.told_advice or ""):
-            kinds += (Flag.Kind.ADVICE_DIFFERS,)
-        self.screenings[screening.pk] = self.screened[screening.pk] = screening
-        self.note(screening, *kinds)
-
-    def first_stored(self, record: wire.ScreeningRecord) -> Screening:
-        person, checked = self.visited(record), self.checked(record)
+    def add_screened(
+        self, record: records.Screened, origin: Origin, when: Timing, is_old: bool
+    ) -> Fact | None:
+        ledger, checked = self.ledger, self.checked(record)
+        first = self.trust.first_of(record.person_id, str(record.screening))
+        is_taken = record.screening in self.owners or record.screening in ledger.new_screenings
+        if first.data["form"] != record.form if first else is_taken:
+            raise Rejected(_("Another record was already sent under this id."))
+        result = assess(record.form, checked, self.workplace.model(record.form))
+        told = record.told.value if record.told else None
+        data: dict[str, Any] = {"told": told}
+        site_id = None
+        if record.about and self.trust.is_unknown(record.person_id):
+            village = self.place(Village, record.about.village, record.about.village_name)
+            data["about"] = {"name": record.about.name, "household": record.about.household}
+            data["about"]["village"], site_id = (
+                (village.pk, village.site_id) if village else (None, None)
+            )
+        origin = self.admit(record, origin, site_id)
         screening = Screening(
-            id=record.screening_id,
-            person=person,
+            id=record.screening,
+            person_id=record.person_id,
             form=record.form,
             source=Screening.Source.FIELD,
-            site_id=person.site_id,
-            worker=self.worker,
-            taken_on=self.day(record, person.site_id),
+            worker_id=self.phone.worker_id,
             started_at=record.started_at,
             finished_at=record.made_at,
-            told_advice=record.told_advice or "",
+            language=record.language,
+            told_advice=told or "",
         )
-        result = assess(record.form, checked, self.model(record.form))
-        revision = new_revision(screening, checked, result, self.worker)
-        revision.form_version = record.form_version
-        screening.save(force_insert=True)
-        revision.save()
-        return screening
+        if first:
+            if is_old:
+                origin = origin._replace(
+                    seen=format_1.seen_by_correction(record, checked.known(), ledger)
+                )
+            if origin.held == Fact.Held.CHANGE and origin.at:
+                origin = origin._replace(at=max(origin.at, first.happened_at + MILLISECOND))
+            fact = screenings.add_correction(ledger, screening, checked, result, origin, **data)
+        else:
+            if record.moved_from and (moved := self.own_screening(record.moved_from)):
+                data["moved_from"], origin = str(moved.pk), origin._replace(day=moved.taken_on)
+            fact = screenings.add_screening(ledger, screening, checked, result, origin, **data)
+        if fact and when.clock_was_wrong:
+            ledger.flags.add((record.screening, Flag.Kind.WRONG_CLOCK))
+        if fact and result.advice != told and (told or not first):
+            ledger.flags.add((record.screening, Flag.Kind.ADVICE_DIFFERS))
+        return fact
 
-    def revised(self, record: wire.ScreeningRecord) -> Screening:
-        screening = self.screening_of(record)
-        screening.refresh_from_db(from_queryset=Screening.objects.select_for_update())
-        if screening.form != record.form:
-            raise Rejected(_("Another record was already sent under this id."))
-        revision = revise(screening=screening, checked=self.checked(record), actor=self.worker)
-        screening.revisions.filter(pk=revision.pk).update(form_version=record.form_version)
-        return screening
+    def own_screening(self, pk: UUID) -> Screening | None:
+        return Screening.objects.filter(pk=pk, worker=self.phone.worker_id).first()
 
-    def add_referral(self, record: wire.ReferralRecord) -> None:
-        screening = self.screening_of(record)
-        sites = Q(site=screening.site_id) | Q(site__in=self.worker.sites.all())
-        if not Facility.objects.filter(sites, pk=record.facility).exists():
-            raise Rejected(_("Choose one of your facilities."), ["facility"])
-        # The family holds this slip, so it replaces any other.
-        slip = {"facility_id": record.facility, "code": record.code, "due_on": record.due_on}
-        made_at = timing(record, self.now, self.clock_error).moment
-        if not Referral.objects.filter(screening=screening).update(**slip):
-            Referral.objects.create(screening=screening, created_at=made_at, **slip)
-        self.note(screening)
+    def add_other(self, record: Any, origin: Origin, when: Timing) -> Fact:
+        ledger, pk = self.ledger, record.person_id
+        origin = self.admit(record, origin)
+        data = record.model_dump(mode="json", exclude=ENVELOPE, warnings=False)
+        if data.get("referral"):
+            data["referral"] = self.referral_meant(pk, data["referral"])
+        if isinstance(record, records.Slip):
+            site_id = ledger.person(pk).site_id
+            facility = self.place(Facility, record.facility, record.facility_name, site_id)
+            data["facility"] = facility and facility.pk
+            if facility or not record.facility:
+                del data["facility_name"]
+            else:
+                origin = origin._replace(held=origin.held or Fact.Held.PLACE)
+            if when.clock_was_wrong:
+                reckoned = record.on or ledger.day_of(record.made_at, pk)
+                wait = min(max(record.due_on - reckoned, timedelta()), timedelta(FURTHEST_DAYS))
+                data["due_on"] = str(ledger.day_of(when.moment, pk) + wait)
+        return ledger.add(record.kind, pk, origin, **data)
 
-    def add_outcome(self, record: wire.OutcomeRecord) -> None:
-        screening = self.screening_of(record)
-        if record.state in Person.Status.values:
-            self.hers_to_change(record)
-        referral = Referral.objects.filter(screening=screening).first()
-        if not referral:
-            raise Rejected(_("The referral has not arrived. Mend that first."))
-        referral.screening = screening
-        record_outcome(
-            referral=referral,
-            state=record.state,
-            diagnosis=record.diagnosis or "",
-            day=self.day(record, screening.site_id),
-            actor=self.worker,
-        )
-        self.note(screening)
-
-    def add_attempt(self, record: wire.AttemptRecord) -> None:
-        person = self.visited(record)
-        day = self.day(record, person.site_id)
-        Attempt.objects.create(
-            person=person, worker=self.worker, outcome=record.outcome, made_on=day
-        )
-        self.changed.add(person.pk)
+    def referral_meant(self, person_id: UUID, given: str) -> str:
+        """Format 1 knew a referral only by its screening."""
+        made = (f for f in self.ledger.history(person_id).live if f["kind"] == "referred")
+        return [given, *(fact["id"] for fact in made if fact["screening"] == given)][-1]

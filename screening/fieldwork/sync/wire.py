@@ -1,97 +1,25 @@
-"""What a phone and the server say to each other. Every later release must read each FORMAT."""
+"""What a phone and the server say to each other. Every later release must read each format."""
 
-from datetime import UTC, date, datetime
+from datetime import datetime
 from typing import Annotated, Any, Literal
 from uuid import UUID
 
-from pydantic import AwareDatetime, BaseModel, Field, PlainValidator, TypeAdapter
+from pydantic import BaseModel, Field, PlainValidator, TypeAdapter
 
-from screening.records.models import Attempt, Person, Referral
-from screening.results.result import Advice
+from screening.fieldwork.sync import format_1, records
+from screening.fieldwork.sync.records import Line, Moment
+from screening.instruments import SCORED
 
-FORMAT = 1
-FORMS = ("memory", "risk")
+FORMAT = 2
+FORMS = tuple(slug for slug, instrument in SCORED.items() if instrument.on_phone)
 MOST_RECORDS = 100
+# A phone with more than this compares them a group at a time.
 MOST_PEOPLE = 10_000
 PEOPLE_A_PAGE = 250
+LONGEST_REASON = records.LONGEST_REASON
 
-NO_CONTROLS = r"^[^\x00-\x1f\x7f]*$"
-Line = Annotated[str, Field(max_length=100, pattern=NO_CONTROLS)]
-RowId = Annotated[int, Field(ge=1, lt=2**31)]
-Day = Annotated[date, Field(ge=date(1900, 1, 1), le=date(2200, 1, 1))]
-# Wide enough for any wrong clock, and safe to add to.
-Moment = Annotated[
-    AwareDatetime,
-    Field(ge=datetime(1900, 1, 1, tzinfo=UTC), le=datetime(3000, 1, 1, tzinfo=UTC)),
-]
-
-
-class Record(BaseModel):
-    """One thing that a worker did. It gets one receipt, however often it is sent."""
-
-    id: UUID
-    person_id: UUID
-    made_at: Moment = Field(description="By the phone's clock.")
-    clock_behind: bool = Field(False, description="That clock was behind the phone's last sync.")
-
-
-class PersonRecord(Record):
-    """Registers a person, or corrects their details."""
-
-    kind: Literal["person"]
-    name: Annotated[Line, Field(min_length=1)]
-    household: Line = ""
-    village: RowId
-    phone: Annotated[str, Field(max_length=30, pattern=NO_CONTROLS)] = ""
-    sex: Literal["female", "male", "other"]
-    education_years: Annotated[float, Field(allow_inf_nan=False)] | None = None
-    birth_date: Day | None = None
-    age: int | None = Field(None, ge=0, le=1000)
-    consent: Person.Consent
-    consent_version: int = Field(ge=1, le=1000)
-
-
-class LeavingRecord(Record):
-    kind: Literal["leaving"]
-    status: Literal["moved", "died"]
-
-
-class ScreeningRecord(Record):
-    """A filled form. A later record with the same screening_id is a revision."""
-
-    kind: Literal["screening"]
-    screening_id: UUID
-    form: Literal["memory", "risk"]
-    form_version: int = Field(ge=1, le=1000)
-    answers: dict[str, Any]
-    started_at: Moment
-    told_advice: Advice | None = None
-
-
-class ReferralRecord(Record):
-    kind: Literal["referral"]
-    screening_id: UUID
-    facility: RowId
-    code: str = Field(pattern=r"^[0-9A-Z]{4,8}$")
-    due_on: Day
-
-
-class OutcomeRecord(Record):
-    kind: Literal["outcome"]
-    screening_id: UUID
-    state: Literal["attended", "declined", "moved", "died"]
-    diagnosis: Referral.Diagnosis | None = None
-
-
-class AttemptRecord(Record):
-    kind: Literal["attempt"]
-    outcome: Attempt.Outcome
-
-
-AnyRecord = Annotated[
-    PersonRecord | LeavingRecord | ScreeningRecord | ReferralRecord | OutcomeRecord | AttemptRecord,
-    Field(discriminator="kind"),
-]
+# A queue may hold both, so either envelope takes either.
+AnyRecord = Annotated[records.AnyRecord | format_1.AnyRecord, Field(discriminator="kind")]
 RECORD: TypeAdapter[Any] = TypeAdapter(AnyRecord)
 
 
@@ -113,16 +41,15 @@ Sent = Annotated[Any, PlainValidator(identified, json_schema_input_type=AnyRecor
 class Fetch(BaseModel):
     cursor: Line = Field("", description="From the last reply.")
     setup: Line = Field("", description="The version of the set-up that the phone has.")
-    holding: Annotated[dict[UUID, int], Field(max_length=MOST_PEOPLE)] | None = Field(
+    holding: dict[UUID, int] | None = Field(
         None, description="Each person's stamp. Sent only when the checksum did not match."
     )
-    others: list[UUID] = Field(
-        [], max_length=MOST_PEOPLE, description="People off her list of whom it keeps records."
-    )
+    group: str = Field("", pattern="^[0-9a-f]?$", description="How the ids in `holding` begin.")
+    others: list[UUID] = Field([], description="People off her list of whom it keeps records.")
 
 
 class SyncRequest(BaseModel):
-    format: Literal[1]
+    format: Literal[1, 2]
     sent_at: Moment = Field(description="By the phone's clock.")
     synced_at: Moment | None = Field(None, description="From the last reply.")
     language: Line = ""
@@ -150,7 +77,7 @@ class Changes(BaseModel):
 
 
 class SyncReply(BaseModel):
-    format: Literal[1] = 1
+    format: Literal[1, 2] = Field(description="That of the request.")
     synced_at: datetime
     active: bool = Field(description="False for a revoked phone or a deactivated worker.")
     restored: bool = Field(

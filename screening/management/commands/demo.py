@@ -34,7 +34,9 @@ class Command(BaseCommand):
         with transaction.atomic():
             beats = programme.set_up(random, screenings, password)
         with larger_cache(megabytes=300), connection.cursor() as cursor:
-            Population(random, beats).fill(screenings)
+            Population(random, beats).fill(
+                screenings, Account.objects.get(username=programme.ADMIN)
+            )
             cursor.execute("ANALYZE")
         self.stdout.write(
             f"Added {screenings:,} fictional screenings. Sign in at /staff/ as {programme.ADMIN}, "

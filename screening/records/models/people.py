@@ -103,13 +103,18 @@ class Person(models.Model):
             ),
             *(
                 models.Index(fields=["site"], condition=Q(**{mark: True}), name=f"people_{mark}")
-                for mark in ("is_urgent", "awaits_referral", "advice_raised", "has_conflict", "is_held")
+                for mark in (
+                    "is_urgent",
+                    "awaits_referral",
+                    "advice_raised",
+                    "has_conflict",
+                    "is_held",
+                )
             ),
         ]
         constraints = [
             models.CheckConstraint(
-                condition=Q(status="merged", merged_into__isnull=False)
-                & ~Q(merged_into=F("id"))
+                condition=Q(status="merged", merged_into__isnull=False) & ~Q(merged_into=F("id"))
                 | ~Q(status="merged") & Q(merged_into=None),
                 name="merged_into_another",
             ),

@@ -80,10 +80,20 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
         checked = answers_for(screening, to)
         if not old.is_withdrawn:
             add_undo(ledger, screening.person_id, old.first["id"], actor)
-        kept = ("form", "source", "worker_id", "started_at", "finished_at", "told_advice", "language")
+        kept = (
+            "form",
+            "source",
+            "worker_id",
+            "started_at",
+            "finished_at",
+            "told_advice",
+            "language",
+        )
         moved = Screening(person_id=to.pk, **{name: getattr(screening, name) for name in kept})
         first = ledger.history(screening.person_id).by_id[old.first["id"]]
         origin = Origin(author_of(actor), at=first.happened_at, day=first.day, is_backdated=True)
         result = assess(screening.form, checked, active_model(screening.form))
-        add_screening(ledger, moved, checked, result, origin, told=old.told, moved_from=str(screening.pk))
+        add_screening(
+            ledger, moved, checked, result, origin, told=old.told, moved_from=str(screening.pk)
+        )
     return Screening.objects.get(pk=moved.pk)

@@ -45,7 +45,9 @@ def remove_people(ids: Collection[UUID], actor: Account | None, alone: bool) -> 
 def remove(ids: list[UUID], actor: Account | None) -> None:
     delete_files_about(ids)
     # Anyone can begin a check and leave it, so that must leave nothing for good.
-    unfinished = Person.objects.filter(pk__in=ids, journey__isnull=False, facts=None, journey__last_result_at=None)
+    unfinished = Person.objects.filter(
+        pk__in=ids, journey__isnull=False, facts=None, journey__last_result_at=None
+    )
     drafts = set(unfinished.values_list("pk", flat=True))
     until = timezone.now() + timedelta(days=max(settings.DRAFT_DAYS, settings.BACKUP_DAYS))
     erasures = [Erasure(person_id=pk, kept_until=until if pk in drafts else None) for pk in ids]

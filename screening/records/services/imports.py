@@ -30,7 +30,9 @@ def store_import(
     with transaction.atomic():
         locks.lock_site(site.pk)
         with ledger_of(*named) as ledger:
-            known = [form.screening.pk for form in forms if form.screening.person_id in ledger.people]
+            known = [
+                form.screening.pk for form in forms if form.screening.person_id in ledger.people
+            ]
             stored = {screening.pk for screening in bulk.select(Screening, "id", known)}
             origin = Origin(author_of(actor))
             for person in people:

@@ -97,8 +97,14 @@ class Ledger:
             self.zones |= {site.pk: site.zone for site in bulk.select(Site, "id", [site_id])}
         return self.zones[site_id]
 
+    def know_zones(self, sites: list[dict[str, Any]]) -> None:
+        self.zones |= {site["id"]: ZoneInfo(site["time_zone"]) for site in sites}
+
+    def day_at(self, moment: datetime | None, site_id: int | None) -> date:
+        return (moment or self.now).astimezone(self.zone(site_id)).date()
+
     def day_of(self, moment: datetime, person_id: UUID) -> date:
-        return moment.astimezone(self.zone(self.person(person_id).site_id)).date()
+        return self.day_at(moment, self.person(person_id).site_id)
 
     def today(self, person_id: UUID) -> date:
         return self.day_of(self.now, person_id)

@@ -37,13 +37,24 @@ def try_batch(form: str, ids: list[UUID]) -> None:
         "screening", "screening__person", "number", "form_version", "answers", "result"
     ):
         if result := stronger_now(form, version, answers, Result(**stored), model):
-            stronger.append((str(pk), person_id, number, str(result.advice), grade(form, answers, result)))
+            stronger.append(
+                (str(pk), person_id, number, str(result.advice), grade(form, answers, result))
+            )
     owners = set(Screening.objects.filter(pk__in=ids).values_list("person", flat=True))
     with ledger_of(*owners) as ledger:
         for pk, person_id, number, advice, value in stronger:
             check = ledger.history(person_id).checks.get(pk) if person_id in ledger.people else None
-            if check and check.version["revision"] == number and is_stronger(advice, check.advised["advice"]):
-                data = {"screening": pk, "of": check.version["id"], "advice": advice, "value": value}
+            if (
+                check
+                and check.version["revision"] == number
+                and is_stronger(advice, check.advised["advice"])
+            ):
+                data = {
+                    "screening": pk,
+                    "of": check.version["id"],
+                    "advice": advice,
+                    "value": value,
+                }
                 ledger.add("advice_raised", person_id, Origin(THE_SYSTEM), **data)
         Screening.objects.filter(pk__in=ids).update(rules_tried=SCORED[form].rules_version)
 

@@ -47,6 +47,8 @@ def as_data(details: Mapping[str, Any], day: date) -> dict[str, Any]:
     data = {name: value for name, value in details.items() if name not in ("age", "birth_date")}
     if "age" in details or "birth_date" in details:
         data |= age_data(details.get("birth_date"), details.get("age"), day)
+    if "consent" in details:
+        data["consent"] = str(details["consent"])
     if village := details.get("village"):
         data |= {"village": village.pk, "site": village.site_id}
     return data
@@ -58,10 +60,16 @@ def checked_data(details: Mapping[str, Any], day: date) -> dict[str, Any]:
     return as_data(details, day)
 
 
+def open_record(ledger: Ledger, person_id: UUID, site_id: int | None) -> None:
+    ledger.open_record(Person(id=person_id, site_id=site_id))
+
+
 def add_person(ledger: Ledger, person: Person, origin: Origin) -> None:
     """Registers an unsaved row with the details that it has."""
     data = {
-        name: getattr(person, COLUMNS.get(name, name)) for names in DETAILS.values() for name in names
+        name: getattr(person, COLUMNS.get(name, name))
+        for names in DETAILS.values()
+        for name in names
     }
     data |= age_data(person.birth_date, person.stated_age, person.stated_age_on)
     ledger.open_record(person)

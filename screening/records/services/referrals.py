@@ -38,7 +38,9 @@ def active_history(ledger: Ledger, person_id: UUID) -> History:
     return history
 
 
-def slip_for(ledger: Ledger, person_id: UUID, facility: Facility | None, day: date) -> dict[str, Any]:
+def slip_for(
+    ledger: Ledger, person_id: UUID, facility: Facility | None, day: date
+) -> dict[str, Any]:
     today = ledger.today(person_id)
     if not today <= day <= today + timedelta(table.FURTHEST_DAYS):
         raise Refused(_("Choose today, or a day within the next year."), "due_on")
@@ -98,7 +100,9 @@ def change_referral(
         slip = slip_for(ledger, referral.person_id, facility, day) | {"due_on": str(due_on)}
         if not slip.items() <= old.items():
             origin = Origin(author_of(actor))
-            ledger.add("referral_changed", referral.person_id, origin, referral=str(referral.pk), **slip)
+            ledger.add(
+                "referral_changed", referral.person_id, origin, referral=str(referral.pk), **slip
+            )
 
 
 def happened_on(
@@ -133,7 +137,9 @@ def record_outcome(
             raise Refused(_("A doctor's finding is recorded. If that is wrong, undo it first."))
         again = {"value": outcome, "on": str(day or ledger.today(person_id))}
         if not (facts and again.items() <= facts[-1].items()):
-            ledger.add("followed_up", person_id, origin, referral=pk, value=Referral.Outcome(outcome).value)
+            ledger.add(
+                "followed_up", person_id, origin, referral=pk, value=Referral.Outcome(outcome).value
+            )
 
 
 def record_finding(

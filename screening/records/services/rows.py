@@ -37,7 +37,10 @@ class Summary:
         for history in self.histories:
             pk = history.person_id
             for record in history.records:
-                self.people[record] = summaries.NO_STEPS | {"status": "merged", "merged_into_id": pk}
+                self.people[record] = summaries.NO_STEPS | {
+                    "status": "merged",
+                    "merged_into_id": pk,
+                }
             self.people[pk] = summaries.person_of(history)
             site_id = self.people[pk].get("site_id", people[pk].site_id)
             self.screenings |= summaries.screenings_of(history, site_id)
@@ -109,13 +112,18 @@ class Rows:
             else:
                 steps = {name: getattr(person, name) for name in summaries.NO_STEPS}
                 fields = differences(self.before.people[pk] | steps, fields)
-                fields = changes[pk] = fields | {"changed_at": self.ledger.now, "stamp": new_stamp()}
+                fields = changes[pk] = fields | {
+                    "changed_at": self.ledger.now,
+                    "stamp": new_stamp(),
+                }
             set_fields(person, fields)
         bulk.insert(new)
         bulk.update(Person, changes)
 
     def take_revision(self, screening: Screening) -> Fields:
-        revision = self.revisions.get((screening.pk, screening.revision_number)) or screening.latest()
+        revision = (
+            self.revisions.get((screening.pk, screening.revision_number)) or screening.latest()
+        )
         columns = columns_from(revision, screening.form)
         set_fields(screening, columns | {"answers": revision.answers})
         return columns
@@ -181,7 +189,11 @@ class Rows:
         involved = set()
         for fact in self.ledger.added:
             if fact.kind == "undone":
-                undone = (f for f in self.ledger.facts[fact.person_id] if f.flat["id"] == fact.data["fact"])
+                undone = (
+                    f
+                    for f in self.ledger.facts[fact.person_id]
+                    if f.flat["id"] == fact.data["fact"]
+                )
                 fact = next(undone, fact)
             if "other" in fact.data:
                 involved |= {fact.person_id, UUID(fact.data["other"])}

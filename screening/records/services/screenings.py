@@ -79,7 +79,12 @@ def add_version(
 
 
 def add_screening(
-    ledger: Ledger, screening: Screening, checked: Checked, result: Result, origin: Origin, **data: Any
+    ledger: Ledger,
+    screening: Screening,
+    checked: Checked,
+    result: Result,
+    origin: Origin,
+    **data: Any,
 ) -> Fact:
     """`screening` is unsaved, and says who was screened, with what and by whom."""
     ledger.new_screenings[screening.pk] = screening
@@ -88,11 +93,18 @@ def add_screening(
 
 def revisions_of(ledger: Ledger, screening_id: UUID) -> dict[int, Revision]:
     new = (each for each in ledger.new_revisions if each.screening_id == screening_id)
-    return {each.number: each for each in (*bulk.select(Revision, "screening_id", [screening_id]), *new)}
+    return {
+        each.number: each for each in (*bulk.select(Revision, "screening_id", [screening_id]), *new)
+    }
 
 
 def add_correction(
-    ledger: Ledger, screening: Screening, checked: Checked, result: Result, origin: Origin, **data: Any
+    ledger: Ledger,
+    screening: Screening,
+    checked: Checked,
+    result: Result,
+    origin: Origin,
+    **data: Any,
 ) -> Fact | None:
     """The same answers again change nothing, but for answering a reviewer's call for a fix."""
     check, revisions = check_of(ledger, screening), revisions_of(ledger, screening.pk)
@@ -179,4 +191,6 @@ def mark_told(*, screening: Screening, actor: Account | None) -> None:
         check = check_of(ledger, screening)
         if (advice := check.advised["advice"]) and advice != check.told:
             origin = Origin(author_of(actor))
-            ledger.add("told", screening.person_id, origin, screening=str(screening.pk), value=advice)
+            ledger.add(
+                "told", screening.person_id, origin, screening=str(screening.pk), value=advice
+            )

@@ -13,7 +13,7 @@ from pypdf import PdfReader
 
 from questionnaires.validation import check
 from screening.exports import files, records
-from screening.records.erasure import erase
+from screening.records.services import erase
 from screening.records.models import AuditEvent, Job, Person, Screening, StoredFile
 from screening.records.screenings import revise
 from screening.results.result import PUBLIC_FIELDS

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from modeling.catalogue import bundled, parse
 from screening.fieldwork.sync import wire
-from screening.records.erasure import erase
+from screening.records.services import erase
 from screening.records.merging import merge
 from screening.records.models import (
     Account,

@@ -12,7 +12,7 @@ from screening import jobs
 from screening.imports import plan, work
 from screening.imports.dates import read_date
 from screening.records import merging
-from screening.records.erasure import erase
+from screening.records.services import erase
 from screening.records.models import AuditEvent, Flag, Job, Person, Screening
 from screening.records.screenings import revise
 from tests.support.answers import memory_answers, risk_answers

@@ -8,7 +8,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from screening.records import merging
-from screening.records.erasure import erase
+from screening.records.services import erase
 from screening.records.models import Account, Person, Site
 from screening.records.referrals import record_leaving
 from tests.support.answers import memory_answers
