@@ -99,7 +99,7 @@ def choose_half(request: HttpRequest, link: Link, progress: Progress) -> HttpRes
         return go_on(link, progress.form)
     finished = progress.finished_halves()
     if (kind := request.POST.get("invite")) in progress.halves and kind not in finished:
-        Link.objects.get_or_create(journey=link.journey, kind=kind)
+        journeys.open_link(journey=link.journey, kind=kind)
         return redirect(f"{request.path}#{kind}")
     if (kind := request.POST.get("withdraw")) in progress.halves:
         link.journey.links.filter(kind=kind).delete()

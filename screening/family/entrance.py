@@ -11,9 +11,9 @@ from screening.family.access import OWNER, address, opened_by
 from screening.family.asking import go_on
 from screening.family.notices import promises
 from screening.instruments import INSTRUMENTS, MAIN
-from screening.records.services import erase
 from screening.records.models import Link, Person, Site
 from screening.records.retention import kept_until
+from screening.records.services import erase
 
 # By the reason for coming: the first form, and what the reason itself answers.
 STARTS: dict[str, tuple[str, Answers]] = {

@@ -13,8 +13,8 @@ from questionnaires.steps import URGENT, Step
 from screening.family import drafts, storing
 from screening.family.progress import Progress
 from screening.instruments import MAIN, SCORED
-from screening.records.models import Journey, Link, Person, Site
-from screening.results.result import Status
+from screening.records import services
+from screening.records.models import Journey, Link, Site
 
 # What a repeat need not ask again.
 LASTING_ANSWERS = ("sex", "country", "education_years", "noticed_changes")
@@ -24,11 +24,8 @@ HALF_LINKS = [Link.Kind.ORIENTATION, Link.Kind.INFORMANT]
 @contextmanager
 def changing(journey: Journey) -> Iterator[None]:
     """Two phones may write at once, so each works on the row as it is now."""
-    with transaction.atomic():
-        try:
-            journey.refresh_from_db(from_queryset=Journey.objects.select_for_update())
-        except Journey.DoesNotExist:
-            raise Http404 from None
+    with services.locked(journey.person_id):
+        journey.refresh_from_db()
         yield
         journey.changed_at = timezone.now()
         journey.save()
@@ -45,7 +42,7 @@ def forget(journey: Journey, keys: Iterable[str]) -> None:
 
 @transaction.atomic
 def start(*, form: str, site: Site | None, answers: Answers) -> Link:
-    person = Person.objects.create(site=site)
+    person = services.start_family(site=site)
     journey = Journey.objects.create(person=person, form=form, answers=answers)
     return Link.objects.create(journey=journey, kind=Link.Kind.OWNER)
 
@@ -80,11 +77,8 @@ def save_step(*, link: Link, form: str, step: Step, answers: Answers) -> None:
             # Whoever was sent this half would see these answers, and could change them.
             if step.part in progress.halves and not Progress(journey, form).is_closed(step.part):
                 journey.links.filter(kind=step.part).delete()
-        if step is URGENT and answers["urgent_signs"]:
-            # A record of its own: if it was ticked by mistake, no earlier result is overwritten.
-            storing.store(journey, form if form in SCORED else MAIN.slug, slot=Status.URGENT)
-        elif step is URGENT:
-            journey.screening_ids.pop(Status.URGENT, None)
+        if step is URGENT:
+            storing.store_urgent_signs(journey, form if form in SCORED else MAIN.slug)
 
 
 def finish(*, journey: Journey, form: str, name: str) -> None:
@@ -92,8 +86,8 @@ def finish(*, journey: Journey, form: str, name: str) -> None:
         # Another phone may have cleared a half, or begun again, since this page was drawn.
         if journey.answers.get("urgent_signs") or not Progress(journey, form).is_ready:
             return
-        Person.objects.filter(pk=journey.person_id).update(name=name)
-        storing.store(journey, form, slot=form)
+        services.change_details(person=journey.person, changes={"name": name}, actor=None)
+        storing.store(journey, form)
         storing.pass_on_corrections(journey, finished=form)
         journey.form = journey.part = ""
 
@@ -103,7 +97,7 @@ def send_half(*, link: Link) -> None:
     with changing(journey):
         has_result = form in journey.screening_ids and not journey.answers.get("urgent_signs")
         if has_result and Progress(journey, form).is_ready:
-            storing.store(journey, form, slot=form)
+            storing.store(journey, form)
         link.delete()
 
 
@@ -147,3 +141,8 @@ def start_again(*, journey: Journey, form: str) -> None:
             journey.screening_ids.pop(form, None)
             note(journey, drafts.FORM_VERSIONS, form, QUESTIONNAIRES[form].version)
         journey.form, journey.part = form, ""
+
+
+def open_link(*, journey: Journey, kind: str) -> None:
+    with services.locked(journey.person_id):
+        Link.objects.get_or_create(journey=journey, kind=kind)

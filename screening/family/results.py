@@ -18,10 +18,9 @@ from screening.family.country import likely_country
 from screening.family.progress import Progress, suitable_forms
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link
+from screening.records.pathway.table import MONTHS_6
 from screening.results.pdf import pdf_response
 from screening.results.report import Report
-
-REPEAT_AFTER_DAYS = 183
 
 
 def existing_report(link: Link) -> Report:
@@ -77,7 +76,7 @@ def reminder(request: HttpRequest, link: Link) -> HttpResponse:
     from icalendar import Calendar, Event
 
     report = existing_report(link)
-    day = (report.main or report.entries[0]).taken_on + timedelta(REPEAT_AFTER_DAYS)
+    day = (report.main or report.entries[0]).taken_on + timedelta(MONTHS_6)
     event = Event()
     event.add("uid", uuid.uuid5(link.journey.person_id, str(day)))
     event.add("dtstamp", timezone.now())
@@ -100,7 +99,7 @@ def share(request: HttpRequest, link: Link) -> HttpResponse:
     if "withdraw" in request.POST:
         link.journey.links.filter(kind=Link.Kind.READER).delete()
     else:
-        Link.objects.get_or_create(journey=link.journey, kind=Link.Kind.READER)
+        journeys.open_link(journey=link.journey, kind=Link.Kind.READER)
     return redirect(reverse("family:result", args=[link.token]) + "#share")
 
 

@@ -4,6 +4,7 @@ from collections.abc import Collection
 from datetime import date
 from zoneinfo import ZoneInfo
 
+from django.db.models import Q
 from django.utils import timezone
 
 from questionnaires.models import Answers
@@ -12,10 +13,9 @@ from questionnaires.validation import Checked, check
 from screening.family import drafts
 from screening.family.progress import Progress
 from screening.instruments import INSTRUMENTS
-from screening.records.flags import flag_new
+from screening.records import services
 from screening.records.models import Journey, Screening
 from screening.records.reports import entry_of, report_for
-from screening.records.screenings import add_screening, revise
 from screening.results.entry import Entry
 from screening.results.report import Report
 from screening.results.result import Result, Status
@@ -47,17 +47,15 @@ def checked_answers(journey: Journey, form: str) -> Checked:
 
 
 def add(journey: Journey, form: str) -> Screening:
-    screening = Screening(
-        person=journey.person,
-        site=journey.person.site,
-        form=form,
-        source=Screening.Source.FAMILY,
-        taken_on=today(journey),
-    )
-    add_screening(screening=screening, checked=checked_answers(journey, form), actor=None)
-    flag_new([screening])
     journey.last_result_at = timezone.now()
-    return screening
+    return services.screen(
+        person=journey.person,
+        form=form,
+        checked=checked_answers(journey, form),
+        source=Screening.Source.FAMILY,
+        day=today(journey),
+        actor=None,
+    )
 
 
 def correct(journey: Journey, screening: Screening, only: Collection[str] | None = None) -> None:
@@ -77,8 +75,7 @@ def correct(journey: Journey, screening: Screening, only: Collection[str] | None
         checked = mine
     elif ANSWERED_ON in merged:
         checked.answers[ANSWERED_ON] = merged[ANSWERED_ON]
-    revise(screening=screening, checked=checked, actor=None)
-    flag_new([screening])
+    services.correct(screening=screening, checked=checked, actor=None)
     journey.last_result_at = timezone.now()
     # Or the reviewer's answers would look like the family's own, and be changed back next time.
     keys = drafts.keys_of(drafts.questionnaire_for(journey, screening.form))
@@ -89,22 +86,41 @@ def correct(journey: Journey, screening: Screening, only: Collection[str] | None
     }
 
 
-def store(journey: Journey, form: str, slot: str) -> None:
-    """Keeps the form's answers as the screening in `slot`: new, revised, or already so."""
+def store(journey: Journey, form: str) -> None:
+    """Keeps the form's answers as its screening: new, revised, or already so."""
     if not INSTRUMENTS[form].is_scored:
-        made_on = (journey.plan or {}).get(MADE_ON) if slot in journey.screening_ids else None
+        made_on = (journey.plan or {}).get(MADE_ON) if form in journey.screening_ids else None
         journey.plan = checked_answers(journey, form).known() | {
             MADE_ON: made_on or str(today(journey))
         }
-        journey.screening_ids[slot], journey.last_result_at = None, timezone.now()
-    elif stored := Screening.objects.filter(pk=journey.screening_ids.get(slot), form=form).first():
+        journey.screening_ids[form], journey.last_result_at = None, timezone.now()
+    elif stored := Screening.objects.filter(pk=journey.screening_ids.get(form)).first():
         correct(journey, stored)
     else:
-        journey.screening_ids[slot] = str(add(journey, form).pk)
+        journey.screening_ids[form] = str(add(journey, form).pk)
+
+
+def store_urgent_signs(journey: Journey, form: str) -> None:
+    """A record of its own, so that a tick by mistake overwrites no result. One serves a whole day."""
+    standing = journey.screening_ids.get(Status.URGENT)
+    urgent = journey.person.screenings.filter(status=Status.URGENT)
+    if not journey.answers["urgent_signs"]:
+        journey.screening_ids.pop(Status.URGENT, None)
+        for screening in urgent.filter(pk=standing):
+            services.withdraw(screening=screening, actor=None)
+        return
+    if earlier := urgent.filter(Q(pk=standing) | Q(taken_on=today(journey))).first():
+        services.reinstate(screening=earlier, actor=None)
+        correct(journey, earlier)
+    journey.screening_ids[Status.URGENT] = str((earlier or add(journey, form)).pk)
 
 
 def latest_of_each_form(journey: Journey) -> dict[str, Screening]:
-    screenings = journey.person.screenings.exclude(status=Status.URGENT).order_by("received_at")
+    screenings = (
+        journey.person.screenings.filter(is_withdrawn=False)
+        .exclude(status=Status.URGENT)
+        .order_by("received_at")
+    )
     return {screening.form: screening for screening in screenings}
 
 

@@ -73,7 +73,7 @@ class Register:
         self.by_name: dict[str, list[Entry]] = defaultdict(list)
         self.merged: dict[UUID, UUID] = {}
         people = Person.objects.filter(site=site, journey=None)
-        for merged_into, *facts in people.values_list("merged_into", *Entry._fields).iterator():
+        for merged_into, *facts in people.values_list("merged_into", *Entry._fields):
             self.add(entry := Entry(*facts))
             if merged_into:
                 self.merged[entry.pk] = merged_into

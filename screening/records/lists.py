@@ -16,7 +16,7 @@ def not_referred(people: QuerySet[Person]) -> QuerySet[Person]:
 
 def without_worker(people: QuerySet[Person]) -> QuerySet[Person]:
     """A family that checks by itself is here only while it needs a doctor."""
-    lists = Person.objects.exclude(worker=None).values("worker", "site").distinct().order_by()
+    lists = people.exclude(worker=None).values("worker", "site").distinct().order_by()
     unserved = Q(worker=None, site__isnull=False) & (Q(journey=None) | Q(need_due__isnull=False))
     # Asked of each list and not of each person, of whom there are a thousand times as many.
     served = set(scope.postings().values_list("account", "site"))

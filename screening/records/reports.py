@@ -55,6 +55,7 @@ def correction_of(screening: Screening, latest: Revision, older: list[Revision])
 
 
 def entry_of(screening: Screening) -> Entry:
+    # The revision that stands is not always the highest, since a correction can be undone.
     revisions = screening.revisions.filter(number__lte=screening.revision_number)
     latest, *older = revisions.select_related("author").order_by("-number")
     entry = as_stored(screening, latest)

@@ -27,7 +27,7 @@ def erase(*, people: QuerySet[Person], actor: Account | None) -> None:
 
 
 @transaction.atomic
-def erase_unregistered(*, person_id: UUID, actor: Account) -> None:
+def erase_unregistered(*, person_id: UUID, actor: Account | None) -> None:
     """For someone of whom the server holds only records that it rejected."""
     if not remove_people([person_id], actor, alone=True):
         remove([person_id], actor)

@@ -249,3 +249,11 @@ def test_a_sites_link_files_the_check_under_that_site(family):
     family.start("changes", home=f"/s/{site.code}/")
     family.post({"urgent_signs": ["danger"]})
     assert Screening.objects.get().site == site and "Call 112" in family.text
+
+
+def test_ticking_and_unticking_an_urgent_sign_keeps_one_record_that_says_which(family):
+    family.start("changes")
+    for _time in range(5):
+        for signs, is_withdrawn in ((["danger"], False), (["none"], True)):
+            family.post({"urgent_signs": signs}, f"{family.link}memory/urgent_signs/")
+            assert Screening.objects.get().is_withdrawn == is_withdrawn

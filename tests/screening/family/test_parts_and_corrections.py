@@ -8,8 +8,8 @@ from django.utils.formats import date_format
 
 from questionnaires.models import questionnaire_of
 from questionnaires.validation import check
+from screening.records import services
 from screening.records.models import Journey, Link, Revision, Screening
-from screening.records.screenings import revise
 from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.factories import AccountFactory
 from tests.support.reports import pdf_words, plain
@@ -191,7 +191,7 @@ def test_a_reviewers_correction_is_told_and_outlasts_the_familys_own(family):
     family.memory_check(memory_answers(iqcode_2=5, iqcode_3=5))
     screening, reviewer = Screening.objects.get(), AccountFactory(role="admin", first_name="Test")
     corrected = check("memory", screening.answers | {"iqcode_2": 3, "iqcode_3": 3})
-    revise(screening=screening, checked=corrected, actor=reviewer)
+    services.correct(screening=screening, checked=corrected, actor=reviewer)
     family.open(family.link)
     assert "Test of the staff corrected" in family.text and "softer than before" in family.text
 
