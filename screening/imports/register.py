@@ -12,8 +12,8 @@ from django.utils.translation import gettext as _
 
 from questionnaires.spelling import as_word
 from screening.imports.rows import Row
-from screening.records.names import name_key
 from screening.records.models import Erasure, Person, Site
+from screening.records.names import name_key
 
 # A stated age gives the year of birth only to within one.
 YEARS_APART = 1

@@ -46,6 +46,11 @@ def fields_of(model: type[models.Model]) -> dict[str, Any]:
     return {field.attname: field for field in model._meta.concrete_fields}
 
 
+@cache
+def columns_of(model: type[models.Model]) -> list[Any]:
+    return [field.get_col(model._meta.db_table) for field in fields_of(model).values()]
+
+
 def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
     database, kind = (
         connections[DEFAULT_DB_ALIAS],
@@ -79,7 +84,7 @@ def select(model: type[Row], name: str, values: Collection[Any]) -> Iterator[Row
         )
         if found := rows(statement, prepared(key, batch)):
             compiler = database.ops.compiler("SQLCompiler")(None, database, DEFAULT_DB_ALIAS)
-            converters = compiler.get_converters([field.cached_col for field in fields.values()])
+            converters = compiler.get_converters(columns_of(model))
             for row in compiler.apply_converters(found, converters):
                 yield model.from_db(DEFAULT_DB_ALIAS, names, row)
 

@@ -13,7 +13,7 @@ from django.db import connection
 from django.utils import timezone
 from screening.records.services import erase
 from screening.records.models import *
-from screening.records.people import mark_changed
+from screening.records import services
 from tests.support.factories import *
 password = make_password(PASSWORD)
 def new_worker(**site):

@@ -9,7 +9,7 @@ from screening import jobs
 from screening.jobs import files, queue
 from screening.jobs.catalogue import FUNCTIONS, function_of
 from screening.jobs.run import Run
-from screening.records import erasure
+from screening.records.services import erasure
 from screening.records.models import Job, Person, StoredFile
 from screening.records.stored_files import delete_files
 from tests.support.factories import PersonFactory

@@ -3,7 +3,7 @@ from io import BytesIO
 import pytest
 
 from screening import jobs
-from screening.records import erasure
+from screening.records.services import erasure
 from screening.records.models import Job, Journey, Person, StoredFile
 from tests.support.factories import AccountFactory, PersonFactory, make_screening
 from tests.support.jobs import run_waiting_jobs
