@@ -32,13 +32,18 @@ def freeze(folder: Path) -> None:
             phone.close_referral(earlier)
             phone.screen(earlier["person_id"], risk_answers(), "risk")
             phone.refer(phone.visit("काल्पनिक देवी"), code="9Q2W7T")
-            phone.queue("attempt", earlier["person_id"], outcome="absent")
-            phone.queue("leaving", earlier["person_id"], status="moved")
+            phone.call(earlier["person_id"], "absent")
+            phone.leave(earlier["person_id"], "moved")
         with connect(server) as database:
             dump = "\n".join(database.iterdump())
     folder.mkdir(parents=True)
     (folder / "database.sql").write_text(dump + "\n", encoding="utf-8")
-    state = {"token": phone.token, "synced_at": phone.synced_at, "waiting": phone.waiting}
+    state = {
+        "format": phone.FORMAT,
+        "token": phone.token,
+        "synced_at": phone.synced_at,
+        "waiting": phone.waiting,
+    }
     outside = json.dumps({"family_link": link, "phone": state}, ensure_ascii=False, indent=1)
     (folder / "outside.json").write_text(outside + "\n", encoding="utf-8")
 

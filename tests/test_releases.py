@@ -28,7 +28,11 @@ def test_its_database_and_its_phones_queue_open(release, tmp_path):
         report = requests.get(f"{server.url}{outside['family_link']}report.pdf")
         assert report.content.startswith(b"%PDF")
 
-        batch = {"format": 1, "records": phone["waiting"], "synced_at": phone["synced_at"]}
+        batch = {
+            "format": phone.get("format", 1),
+            "records": phone["waiting"],
+            "synced_at": phone["synced_at"],
+        }
         reply = requests.post(
             f"{server.url}/field/api/sync",
             json={**batch, "sent_at": phone["waiting"][-1]["made_at"]},

@@ -2,7 +2,7 @@
 
 import json
 from base64 import b64decode, b64encode
-from datetime import UTC, date, datetime, timedelta
+from datetime import timedelta
 from http.cookiejar import CookieJar
 from secrets import token_bytes
 from urllib.error import HTTPError
@@ -12,10 +12,12 @@ from uuid import uuid4
 
 from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django.test import Client
+from django.utils import timezone
 
 from questionnaires.validation import check
 from screening.fieldwork.sync.wire import MOST_RECORDS
 from screening.instruments.assess import assess
+from screening.records.pathway.steps import next_steps
 from tests.support.answers import memory_answers
 from tests.support.factories import PASSWORD
 
@@ -28,11 +30,17 @@ class SyncFailed(OSError):
     """Any answer but 200. The queue is as it was."""
 
 
+def screening_id(record):
+    return record.get("screening") or record["screening_id"]
+
+
 class SyncClient:
     """
     `register`, `screen`, `refer` and the like queue a record and return it. `sync` sends the
     queue and fetches her people; it raises OSError if the server fails, and may be called again.
     """
+
+    FORMAT = 2
 
     def __init__(self, enrolment, post):
         self.enrolment, self.post = enrolment, post
@@ -81,44 +89,80 @@ class SyncClient:
         return cls(client.post(ENROL, {}, JSON).json(), post).sync()
 
     def now(self):
-        return datetime.now(UTC) + self.clock_error
+        return timezone.now() + self.clock_error
 
     def queue(self, kind, person_id, **fields):
         made = {"id": str(uuid4()), "kind": kind, "made_at": self.now().isoformat()}
+        if self.FORMAT > 1:
+            made["seen"] = self.people.get(str(person_id), {}).get("seen")
         self.waiting.append({**made, "person_id": str(person_id), **fields})
         return self.waiting[-1]
 
-    def register(self, name="Test person", person_id=None, **details):
+    def details(self, name, **details):
         usual = {"sex": "female", "age": 82, "education_years": 12}
         usual |= {"village": self.setup["villages"][0]["id"], "name": name}
-        usual |= {"consent": "own", "consent_version": 1}
-        return self.queue("person", person_id or uuid4(), **usual | details)
+        return usual | {"consent": "own", "consent_version": 1} | details
 
-    def screen(self, person_id, answers=None, form="memory", **fields):
-        """Give the `screening_id` of an earlier screening to mend it."""
+    def register(self, name="Test person", person_id=None, **details):
+        return self.queue("registered", person_id or uuid4(), **self.details(name, **details))
+
+    def change(self, person_id, **details):
+        return self.queue("details_changed", person_id, **details)
+
+    def filled(self, form, answers):
+        """A form's fields, and the advice that the phone gives."""
         answers = answers or memory_answers()
-        usual = {"screening_id": str(uuid4()), "form": form, "form_version": 1, "answers": answers}
-        usual["started_at"] = (self.now() - timedelta(minutes=9)).isoformat()
-        usual["told_advice"] = assess(form, check(form, answers)).advice
-        return self.queue("screening", person_id, **usual | fields)
+        started_at = (self.now() - timedelta(minutes=9)).isoformat()
+        fields = {"form": form, "form_version": 1, "answers": answers, "started_at": started_at}
+        return fields, assess(form, check(form, answers, 1)).advice
+
+    def screen(self, person_id, answers=None, form="memory", screening_id=None, **fields):
+        """Give the `screening_id` of an earlier screening to correct it."""
+        usual, told = self.filled(form, answers)
+        usual |= {"screening": str(screening_id or uuid4()), "told": None if screening_id else told}
+        return self.queue("screened", person_id, **usual | fields)
 
     def visit(self, name="Test person", answers=None, **fields):
         """Registers and screens someone. Returns the screening's record."""
         return self.screen(self.register(name)["person_id"], answers, **fields)
 
+    def slip(self):
+        due_on = str(self.now().date() + timedelta(days=14))
+        return {"code": "7K4M2X", "facility": self.setup["facilities"][0]["id"], "due_on": due_on}
+
     def refer(self, screening, **fields):
-        usual = {"screening_id": screening["screening_id"], "code": "7K4M2X"}
-        usual["facility"] = self.setup["facilities"][0]["id"]
-        usual["due_on"] = str(date.today() + timedelta(days=14))
-        return self.queue("referral", screening["person_id"], **usual | fields)
+        slip = self.slip() | {"screening": screening_id(screening)} | fields
+        return self.queue("referred", screening["person_id"], **slip)
 
     def close_referral(self, screening, state="attended", diagnosis=None):
-        outcome = {"screening_id": screening["screening_id"], "state": state}
-        return self.queue("outcome", screening["person_id"], **outcome, diagnosis=diagnosis)
+        if state in ("moved", "died"):
+            return self.leave(screening["person_id"], state)
+        outcome = {"referral": screening_id(screening), "value": diagnosis or state}
+        return self.queue(
+            "finding" if diagnosis else "followed_up", screening["person_id"], **outcome
+        )
+
+    def call(self, person_id, outcome):
+        return self.queue("not_seen", person_id, value=outcome)
+
+    def leave(self, person_id, status):
+        return self.queue("left", person_id, value=status)
+
+    def undo(self, record):
+        return self.queue("undone", record["person_id"], fact=record["id"])
+
+    def steps(self, person_id):
+        """From the facts that it has fetched."""
+        return next_steps(self.people[str(person_id)]["facts"])
 
     def send(self, records=(), **fields):
         """One request, which changes nothing on this phone. Returns the reply."""
-        body = {"format": 1, "sent_at": self.now().isoformat(), "records": list(records), **fields}
+        body = {
+            "format": self.FORMAT,
+            "sent_at": self.now().isoformat(),
+            "records": list(records),
+            **fields,
+        }
         status, content = self.post(json.dumps(body), {"Authorization": f"Bearer {self.token}"})
         if status != 200:
             raise SyncFailed(status, content[:300])
@@ -170,5 +214,49 @@ class SyncClient:
         for order, record in enumerate(self.waiting):
             nonce, row = token_bytes(12), json.dumps({"order": order, "record": record})
             rows.append(b64encode(nonce + cipher.encrypt(nonce, row.encode(), None)).decode())
-        file = {"format": 1, "phone": self.id, "worker": self.enrolment["worker"], "records": rows}
+        file = {
+            "format": self.FORMAT,
+            "phone": self.id,
+            "worker": self.enrolment["worker"],
+            "records": rows,
+        }
         return json.dumps(file).encode()
+
+
+class OldSyncClient(SyncClient):
+    """The app of release 0.1.0."""
+
+    FORMAT = 1
+
+    def register(self, name="Test person", person_id=None, **details):
+        return self.queue("person", person_id or uuid4(), **self.details(name, **details))
+
+    def change(self, person_id, **details):
+        """It sends every detail, as it holds them."""
+        held = self.people[str(person_id)]
+        kept = {
+            name: held[name] for name in (*self.details("").keys() - {"age"}, "household", "phone")
+        }
+        return self.queue("person", person_id, **kept | {"age": held["stated_age"]} | details)
+
+    def screen(self, person_id, answers=None, form="memory", screening_id=None, **fields):
+        usual, told = self.filled(form, answers)
+        usual |= {
+            "screening_id": str(screening_id or uuid4()),
+            "told_advice": fields.pop("told", told),
+        }
+        return self.queue("screening", person_id, **usual | fields)
+
+    def refer(self, screening, **fields):
+        slip = self.slip() | {"screening_id": screening_id(screening)} | fields
+        return self.queue("referral", screening["person_id"], **slip)
+
+    def close_referral(self, screening, state="attended", diagnosis=None):
+        outcome = {"screening_id": screening_id(screening), "state": state}
+        return self.queue("outcome", screening["person_id"], **outcome, diagnosis=diagnosis)
+
+    def call(self, person_id, outcome):
+        return self.queue("attempt", person_id, outcome=outcome)
+
+    def leave(self, person_id, status):
+        return self.queue("leaving", person_id, status=status)

@@ -133,7 +133,8 @@ def tally(worker: Account, month: date) -> dict[str, Any]:
         [worker.pk, str(month - timedelta(2)), str(month)],
     )
     attempts = bulk.rows(
-        "SELECT outcome, COUNT(*) FROM records_attempt WHERE worker_id = %s AND made_on >= %s GROUP BY 1",
+        "SELECT outcome, COUNT(*) FROM records_attempt"
+        " WHERE worker_id = %s AND made_on >= %s GROUP BY 1",
         [worker.pk, str(month)],
     )
     return {

@@ -118,7 +118,7 @@ class Ledger:
         self.stored[person.pk], self.facts[person.pk] = [], []
 
     def record_for(self, person_id: UUID, data: dict[str, Any]) -> UUID:
-        """A fact goes on the record of what it is about, so that both part together in an unmerge."""
+        """A fact goes on the record of what it is about, so that an unmerge keeps both together."""
         for key in ("fact", "referral", "screening"):
             for fact in self.facts_of(person_id) if data.get(key) else ():
                 if key == "screening" and fact.kind == "screened":

@@ -106,15 +106,15 @@ def add_correction(
     origin: Origin,
     **data: Any,
 ) -> Fact | None:
-    """The same answers again change nothing, but for answering a reviewer's call for a fix."""
+    """The same answers again add no revision, and cancel no approval."""
     check, revisions = check_of(ledger, screening), revisions_of(ledger, screening.pk)
     if revisions[check.version["revision"]].answers != checked.known():
         return add_version(ledger, screening, max(revisions) + 1, checked, result, origin, **data)
-    if check.review_state != Screening.Review.NEEDS_FIX:
+    if check.review_state == Screening.Review.APPROVED:
         return None
     same = {name: check.version[name] for name in ("screening", "form", "revision")}
     same |= {name: check.advised[name] for name in ("advice", "value")}
-    return ledger.add("screened", screening.person_id, origin, **same, told=None)
+    return ledger.add("screened", screening.person_id, origin, **same, told=data.get("told"))
 
 
 def check_of(ledger: Ledger, screening: Screening) -> Check:
@@ -125,7 +125,7 @@ def check_of(ledger: Ledger, screening: Screening) -> Check:
 
 
 def made_on(ledger: Ledger, person_id: UUID, day: date, actor: Account | None) -> Origin:
-    """A check of an earlier day goes at that day's end, so that nothing of that day ends its need."""
+    """A check of an earlier day goes at its end, so that nothing of that day ends its need."""
     if day >= ledger.today(person_id):
         return Origin(author_of(actor), day=day)
     at = ledger.moment_of(day, time.max, person_id)

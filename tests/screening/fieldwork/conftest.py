@@ -1,7 +1,7 @@
 import pytest
 
 from tests.support.factories import AccountFactory, FacilityFactory, SiteFactory, VillageFactory
-from tests.support.sync_client import SyncClient
+from tests.support.sync_client import OldSyncClient, SyncClient
 
 
 @pytest.fixture
@@ -17,12 +17,12 @@ def worker(site):
     return AccountFactory(sites=[site])
 
 
-@pytest.fixture
-def phone(worker):
-    return SyncClient.in_process(worker)
+@pytest.fixture(params=[SyncClient, OldSyncClient], ids=["format 2", "format 1"])
+def phone(worker, request):
+    return request.param.in_process(worker)
 
 
 @pytest.fixture
-def other_phone(site):
+def other_phone(site, phone):
     """Another worker's, in the same site."""
-    return SyncClient.in_process(AccountFactory(sites=[site]))
+    return type(phone).in_process(AccountFactory(sites=[site]))

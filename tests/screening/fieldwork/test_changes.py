@@ -8,8 +8,8 @@ from django.utils import timezone
 
 from modeling.catalogue import bundled, parse
 from screening.fieldwork.sync import wire
-from screening.records.services import erase
-from screening.records.merging import merge
+from screening.records import services
+from screening.records.history import history_of
 from screening.records.models import (
     Account,
     Flag,
@@ -20,10 +20,9 @@ from screening.records.models import (
     Referral,
     Screening,
 )
-from screening.records.people import mark_changed
 from tests.support.answers import memory_answers
-from tests.support.factories import AccountFactory, PersonFactory, VillageFactory
-from tests.support.sync_client import ENROL, JSON, SyncClient, SyncFailed
+from tests.support.factories import AccountFactory, PersonFactory
+from tests.support.sync_client import ENROL, JSON, SyncClient, SyncFailed, screening_id
 
 pytestmark = pytest.mark.offline
 
@@ -33,16 +32,16 @@ def flags():
 
 
 def report(client, phone, screening):
-    url = f"/field/api/report/{screening['screening_id']}"
+    url = f"/field/api/report/{screening_id(screening)}"
     return client.get(url, headers={"Authorization": f"Bearer {phone.token}"})
 
 
 def test_people_come_in_pages_and_then_only_when_changed(phone, worker, site, monkeypatch):
     monkeypatch.setattr(wire, "PEOPLE_A_PAGE", 2)
-    people = PersonFactory.create_batch(5, worker=worker, site=site, changed_at=timezone.now())
+    people = PersonFactory.create_batch(5, worker=worker, site=site)
     assert len(phone.send(fetch={})["changes"]["people"]) == 2
     assert len(phone.sync().people) == 5
-    mark_changed(Person.objects.filter(pk=people[0].pk))
+    services.change_details(person=people[0], changes={"phone": "1"}, actor=worker)
     changed = phone.send(fetch={"cursor": phone.cursor})["changes"]["people"]
     assert [person["id"] for person in changed] == [str(people[0].pk)]
 
@@ -50,7 +49,8 @@ def test_people_come_in_pages_and_then_only_when_changed(phone, worker, site, mo
 def test_a_change_committed_behind_the_cursor_still_arrives(phone, worker, site):
     phone.visit()
     phone.sync()
-    late = PersonFactory(worker=worker, site=site, changed_at=timezone.now() - timedelta(hours=1))
+    late = PersonFactory(worker=worker, site=site)
+    Person.objects.filter(pk=late.pk).update(changed_at=timezone.now() - timedelta(hours=1))
     assert str(late.pk) in phone.sync().people
 
 
@@ -58,27 +58,24 @@ def test_one_worker_cannot_read_or_change_anothers_people(phone, other_phone, cl
     visit = phone.visit("Sita")
     phone.refer(visit)
     phone.sync()
-    before = list(Person.objects.values()), list(Screening.objects.values())
     hers, own = visit["person_id"], other_phone.register("Gita")["person_id"]
+    details = ("name", "village", "worker", "status", "need", "need_due")
+    before = Person.objects.values(*details).get(pk=hers)
     other_phone.sync()
 
     other_phone.register("Renamed", hers)
-    other_phone.screen(hers)
-    other_phone.queue("attempt", hers, outcome="refused")
-    other_phone.queue("leaving", hers, status="died")
-    other_phone.register(village=VillageFactory().pk)
+    other_phone.leave(hers, "died")
     for person_id in (hers, own):
-        other_phone.screen(person_id, screening_id=visit["screening_id"])
+        other_phone.screen(person_id, memory_answers(1), screening_id=screening_id(visit))
         other_phone.refer({**visit, "person_id": person_id}, code="AAAA")
-        other_phone.close_referral({**visit, "person_id": person_id})
-    other_phone.waiting += copy.deepcopy(phone.sent)
-    tried = len(other_phone.waiting)
+        other_phone.close_referral({**visit, "person_id": person_id}, diagnosis="none")
+    held = len(other_phone.waiting)
+    other_phone.waiting += copy.deepcopy([phone.sent[0], phone.sent[2]])
 
-    assert len(other_phone.sync().rejected) == tried
-    assert (
-        list(Person.objects.exclude(pk=own).values()),
-        list(Screening.objects.values()),
-    ) == before
+    assert len(other_phone.sync().rejected) == 2
+    assert Person.objects.values(*details).get(pk=hers) == before
+    assert len(history_of(Person.objects.get(pk=hers)).held) == held
+    assert (Screening.objects.get().revision_number, list(other_phone.people)) == (1, [own])
     assert (Referral.objects.get().code, Referral.objects.get().state) == ("7K4M2X", "open")
     assert "Sita" not in str(other_phone.send(fetch={"holding": {hers: 0}, "others": [hers]}))
     assert report(client, other_phone, visit).status_code == 404
@@ -104,18 +101,18 @@ def test_enrolling_returns_only_her_own_key_and_ends_the_session(
 def test_a_visit_to_someone_since_reassigned_is_accepted_for_review(phone, worker, site):
     person = PersonFactory(worker=worker, site=site)
     phone.sync()
-    Person.objects.update(worker=AccountFactory(sites=[site]))
+    services.assign(people=[person.pk], worker=AccountFactory(sites=[site]), actor=worker)
     phone.refer(phone.screen(person.pk))
-    renaming = phone.register("Renamed", person.pk)
+    phone.change(person.pk, name="Renamed")
     phone.sync()
-    assert (phone.rejected, phone.people) == ([renaming], {})
+    assert (phone.rejected, phone.people, Person.objects.get().name) == ([], {}, "Renamed")
     assert (Referral.objects.get().screening.worker, flags()) == (worker, {"reassigned"})
 
 
 def test_a_visit_to_a_merged_person_lands_on_the_one_kept(phone, worker, site):
     kept, other = PersonFactory.create_batch(2, worker=worker, site=site)
     phone.sync()
-    merge(kept=kept, other=other, actor=AccountFactory(role="admin"))
+    services.merge(kept=kept, other=other, actor=AccountFactory(role="admin"))
     phone.refer(phone.screen(other.pk))
     assert list(phone.sync().people) == [str(kept.pk)]
     assert Referral.objects.get().screening.person == kept
@@ -130,8 +127,11 @@ def test_people_who_moved_or_died_leave_her_list_but_not_her_tally(phone, status
     if by_referral:
         phone.close_referral(visit, status)
     else:
-        phone.queue("leaving", visit["person_id"], status=status)
-    assert (phone.sync().people, phone.tally["referred"]) == ({}, 1)
+        phone.leave(visit["person_id"], status)
+    assert [each["status"] for each in phone.sync().people.values()] == [status] * (
+        phone.FORMAT - 1
+    )
+    assert phone.tally["referred"] == 1
     assert Person.objects.get().status == Referral.objects.get().state == status
 
 
@@ -139,7 +139,7 @@ def test_a_replayed_upload_does_not_revive_an_erased_person(phone):
     phone.visit()
     upload = list(phone.waiting)
     phone.sync()
-    erase(people=Person.objects.all(), actor=None)
+    services.erase(people=Person.objects.all(), actor=None)
     phone.send(upload)
     assert not (Person.objects.exists() or Screening.objects.exists() or Receipt.objects.exists())
     assert (phone.sync().people, phone.sent) == ({}, [])
@@ -165,10 +165,12 @@ def test_a_phone_switched_off_hands_in_visits_and_receives_nothing(phone, switch
 def test_a_mended_visit_returns_as_a_revision(phone):
     visit = phone.visit()
     phone.sync()
-    Screening.objects.update(review_state="needs_fix", review_note="Ask again")
-    mark_changed(Person.objects.all())
+    seen = [(each, each.version) for each in Screening.objects.all()]
+    services.decide(
+        seen=seen, state="needs_fix", note="Ask again", actor=AccountFactory(role="admin")
+    )
     assert phone.sync().people[visit["person_id"]]["screenings"][0]["review_note"] == "Ask again"
-    phone.screen(visit["person_id"], memory_answers(errors=2), screening_id=visit["screening_id"])
+    phone.screen(visit["person_id"], memory_answers(errors=2), screening_id=screening_id(visit))
     phone.sync()
     screening = Screening.objects.get()
     assert (screening.revision_number, screening.review_state) == (2, "new")
@@ -191,4 +193,4 @@ def test_a_phone_enrolled_after_the_restored_backup_resends_everything(worker):
     phone.refer(visit)
     assert phone.send(phone.waiting, synced_at=phone.synced_at)["restored"]
     assert phone.sync().rejected == []
-    assert str(Referral.objects.get().screening_id) == visit["screening_id"]
+    assert str(Referral.objects.get().screening_id) == screening_id(visit)

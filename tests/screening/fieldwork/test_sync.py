@@ -12,6 +12,7 @@ from hypothesis import strategies as st
 from screening.fieldwork.sync.wire import MOST_RECORDS
 from screening.records.models import Attempt, Flag, Person, Phone, Receipt, Referral, Screening
 from tests.support.answers import memory_answers, risk_answers
+from tests.support.factories import PersonFactory
 from tests.support.sync_client import SyncFailed
 
 pytestmark = pytest.mark.offline
@@ -27,7 +28,7 @@ def test_each_kind_of_record_is_stored(phone, worker):
     phone.screen(visit["person_id"], risk_answers(), form="risk")
     phone.refer(visit)
     phone.close_referral(visit, diagnosis="mci")
-    phone.queue("attempt", visit["person_id"], outcome="absent")
+    phone.call(visit["person_id"], "absent")
     phone.sync()
 
     assert phone.rejected == [] and flags() == set()
@@ -82,7 +83,7 @@ def test_a_rejected_record_is_kept_with_its_reason_until_mended(phone):
 
 
 def test_advice_that_differs_from_what_the_family_was_told_is_kept_beside_it(phone):
-    visit = phone.visit(answers=WORRYING, told_advice="no_signs")
+    visit = phone.visit(answers=WORRYING, told="no_signs")
     (screening,) = phone.sync().people[visit["person_id"]]["screenings"]
     assert (screening["told_advice"], screening["result"]["advice"]) == ("no_signs", "see_doctor")
     assert flags() == {"advice_differs"}
@@ -112,12 +113,11 @@ def test_a_visit_belongs_to_its_local_date(phone):
     assert Screening.objects.get().taken_on == evening.date() + timedelta(days=1)
 
 
-def test_correcting_a_name_does_not_restart_a_stated_age(phone):
-    person_id = phone.register(age=70)["person_id"]
-    phone.sync()
+def test_correcting_a_name_does_not_restart_a_stated_age(phone, worker, site):
     last_year = date.today() - timedelta(days=400)
-    Person.objects.update(stated_age_on=last_year)
-    phone.register("Sita", person_id, age=71)
+    stated = {"stated_age": 70, "stated_age_on": last_year}
+    person_id = PersonFactory(worker=worker, site=site, **stated).pk
+    phone.sync().register("Sita", person_id, age=71)
     phone.sync()
     person = Person.objects.get()
     assert (person.name, person.stated_age, person.stated_age_on) == ("Sita", 70, last_year)
@@ -133,7 +133,7 @@ def test_a_batch_over_the_limit_is_refused_whole(phone):
 
 @pytest.mark.parametrize(
     "body",
-    ["", "[]", "null", "{", "[" * 5000, '{"format": 2}', '{"format": 1, "records": [3]}'],
+    ["", "[]", "null", "{", "[" * 5000, '{"format": 3}', '{"format": 1, "records": [3]}'],
     ids=lambda body: body[:20],
 )
 def test_an_unreadable_request_gets_its_cause(phone, body):
@@ -163,4 +163,4 @@ def test_whatever_one_field_holds_every_record_gets_a_receipt(phone, data):
 
 def test_the_schema_describes_each_record(client):
     schemas = client.get("/field/api/openapi.json").json()["components"]["schemas"]
-    assert {"PersonRecord", "ScreeningRecord", "SyncReply"} <= set(schemas)
+    assert {"Registered", "Undone", "PersonRecord", "ScreeningRecord", "SyncReply"} <= set(schemas)

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from screening.records.flags import flag_new, name_key
-from screening.records.models import Flag, Screening
+from screening.records.models import Flag
+from screening.records.names import name_key
 from tests.support.answers import memory_answers
-from tests.support.factories import AccountFactory, PersonFactory, make_screening
+from tests.support.factories import AccountFactory, PersonFactory, VillageFactory, make_screening
+from tests.support.sync_client import SyncClient
 
 pytestmark = [pytest.mark.review, pytest.mark.django_db]
 
@@ -15,7 +16,6 @@ START = datetime(2026, 6, 1, 9, tzinfo=UTC)
 
 
 def kinds(screening):
-    flag_new([screening])
     return set(screening.flags.values_list("kind", flat=True))
 
 
@@ -34,16 +34,19 @@ def test_quick_visits_and_reversed_scales(answers, seconds, expected):
     assert kinds(make_screening(answers=answers, **times)) == expected
 
 
-@pytest.mark.parametrize("together", [True, False])
-def test_the_fifth_identical_check_in_a_row_is_flagged_however_they_arrive(together):
-    worker, stored = AccountFactory(), []
+@pytest.mark.parametrize("batch_size", [2, 100])
+def test_the_fifth_identical_check_in_a_row_is_flagged_however_they_arrive(batch_size):
+    site = VillageFactory().site
+    phone, other = (SyncClient.in_process(AccountFactory(sites=[site])) for _ in range(2))
+    sent = []
     for errors in (2, 2, 2, 2, 1, 2, 2, 2, 2, 2, 2):
-        stored.append(make_screening(answers=memory_answers(errors), worker=worker))
-        make_screening(answers=memory_answers(7), worker=AccountFactory())
-        if not together:
-            flag_new(stored[-1:])
-    flag_new(Screening.objects.all() if together else [])
-    assert {flag.screening for flag in Flag.objects.filter(kind="same_answers")} == set(stored[-2:])
+        phone.clock_error += timedelta(seconds=1)
+        sent.append(phone.visit(f"Person {len(sent)}", memory_answers(errors))["screening"])
+    other.visit(answers=memory_answers(2))
+    other.sync()
+    phone.sync(batch_size)
+    flagged = Flag.objects.filter(kind="same_answers")
+    assert {str(flag.screening_id) for flag in flagged} == set(sent[-2:])
 
 
 @pytest.mark.parametrize(
