@@ -9,8 +9,8 @@ from django.utils import timezone
 from screening import jobs
 from screening.records import audit
 from screening.records.actions import Action
-from screening.records.services.erasure import empty_log, scrub_soon
 from screening.records.models import AuditEvent, Erasure
+from screening.records.services.erasure import empty_log, scrub_soon
 
 TRIES = 60
 SCRUB_EVERY = timedelta(days=1)

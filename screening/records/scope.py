@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from screening.records.models import Account, Person, Receipt, Referral, Screening, Site
 from screening.records.permissions import Permission, Reach, roles_with
@@ -47,9 +47,7 @@ def screenings_of(user: Account) -> QuerySet[Screening]:
 
 
 def referrals_of(user: Account) -> QuerySet[Referral]:
-    # "+ 0" keeps SQLite from starting at the site's screenings, few of which have a referral.
-    referrals = Referral.objects.alias(site=F("screening__site") + 0)
-    return referrals.filter(within(user, "screening__person__", "site"))
+    return Referral.objects.filter(within(user, "person__", "site"))
 
 
 def colleagues_of(user: Account) -> QuerySet[Account]:

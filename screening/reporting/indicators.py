@@ -9,7 +9,6 @@ from django.db.models.functions import Least
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models import Referral
-from screening.records.referrals import LEFT
 from screening.results.result import Advice
 from screening.staff.selection import Selection
 
@@ -57,7 +56,7 @@ FUNNEL = [
     Indicator(
         "referred",
         _("Referred"),
-        _("People referred to a facility after one of those screenings."),
+        _("People referred after one of those screenings, or in those dates without one."),
         "referrals",
         {"state": "all"},
     ),
@@ -91,7 +90,7 @@ MOVED_OR_DIED = Indicator(
     _("Moved or died"),
     _("People who were referred, but moved away or died before they attended."),
     "referrals",
-    where=Q(state__in=LEFT),
+    where=Q(state__in=[State.MOVED, State.DIED]),
 )
 
 
@@ -106,9 +105,8 @@ def count(
     groups: dict[Any, Counter[str]] = defaultdict(Counter)
     for source, (records, path) in sources.items():
         wanted = [each for each in indicators if each.records == source]
-        person = f"{path}person"
         counts = {
-            each.key: Count(person, filter=each.where, distinct=each.counts_people)
+            each.key: Count("person", filter=each.where, distinct=each.counts_people)
             for each in wanted
         }
         if by:

@@ -7,10 +7,10 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from screening.records import erasure, scope
+from screening.records import scope, services
 from screening.records.models import Person
 from screening.records.permissions import Permission
-from screening.review.people import ErasureForm
+from screening.review.people.erasure import ErasureForm
 from screening.staff.access import StaffRequest, requires
 from screening.staff.listing import Filters, choice, page_of
 
@@ -37,7 +37,7 @@ def record(request: StaffRequest, receipt_id: UUID) -> HttpResponse:
     if request.user.can(Permission.ERASE) and receipt.person_id and not person:
         form = ErasureForm(request.POST if request.method == "POST" else None)
         if form.is_valid():
-            erasure.erase_unregistered(person_id=receipt.person_id, actor=request.user)
+            services.erase_unregistered(person_id=receipt.person_id, actor=request.user)
             messages.success(request, _("Erased. Phones forget them at their next sync."))
             return redirect("review:rejected_records")
     content = dict(receipt.rejected_record or {})

@@ -33,7 +33,7 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
         screened = Screening.objects.filter(pk=pk).values_list("person", flat=True)
         return people.filter(pk__in=[pk, *kept, *screened])
     code = "".join(filter(str.isalnum, text)).upper()
-    referred = Referral.objects.filter(code=code).values_list("screening__person", flat=True)
+    referred = Referral.objects.filter(code=code).values_list("person", flat=True)
     match = Q(*(Q(letters__icontains=word) for word in text.split()[:5]))
     if code.isdecimal():
         match |= Q(phone__contains=code)
@@ -42,12 +42,16 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
     return people.filter(match | Q(pk__in=list(referred)))
 
 
+def typed_text(request: StaffRequest) -> str:
+    return request.POST.get("text", "").replace("\0", "").strip()[:100]
+
+
 @requires(Permission.VIEW_RECORDS)
 @require_http_methods(["GET", "POST"])
 def search(request: StaffRequest) -> HttpResponse:
     """The session keeps who was found, by id, so that Back and paging work without the name."""
     searches = request.session.get(SEARCHES, [])
-    if text := request.POST.get("text", "").replace("\0", "").strip()[:100]:
+    if text := typed_text(request):
         ids = matching_people(request.user, text).values_list("pk", flat=True)[: MOST_FOUND + 1]
         found, key = [str(pk) for pk in ids], secrets.token_hex(4)
         request.session[SEARCHES] = [[key, found[:MOST_FOUND]], *searches][:REMEMBERED]
@@ -62,7 +66,7 @@ def search(request: StaffRequest) -> HttpResponse:
         request,
         people,
         lambda rows: rows.select_related("village", "site", "worker").prefetch_related(
-            "screenings__referral"
+            "screenings", "referrals"
         ),
     )
     return render(request, "review/search.html", {"page": page, "searched": earlier is not None})

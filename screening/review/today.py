@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from screening.records import scope
-from screening.records.models import Screening, Site
+from screening.records.models import Account, Screening, Site
 from screening.records.permissions import Permission
 from screening.review import workers
 from screening.review.accounts.sign_in import FIELD_APP
+from screening.review.people.queues import QUEUES, people_in
 from screening.review.screenings.lists import waiting_for
 from screening.staff import referral_filters as referrals
 from screening.staff.access import StaffRequest, demand
@@ -32,20 +33,37 @@ def tile(label: str, records: QuerySet[Any], page: str, **query: Any) -> Tile:
     return Tile(label, count, reverse(f"review:{page}", query=query), is_urgent)
 
 
+def queue_tiles(user: Account, *names: str) -> list[Tile]:
+    counts = {name: rough_count(people_in(name, user)) for name in names}
+    return [
+        Tile(
+            QUEUES[name].title,
+            count,
+            reverse("review:people", args=[name]),
+            is_urgent=name == "urgent" and count != "0",
+        )
+        for name, count in counts.items()
+    ]
+
+
 def today(request: StaffRequest) -> HttpResponse:
     user = request.user
     if user.can(Permission.USE_FIELD_APP):
         return redirect(FIELD_APP)
     demand(request, Permission.VIEW_RECORDS)
-    waiting, referred = waiting_for(user), referrals.counted(user)
+    waiting, referred = waiting_for(user), scope.referrals_of(user)
     team = workers.with_sync(scope.workers_of(user))
     to_fix = scope.screenings_of(user).filter(review_state=Screening.Review.NEEDS_FIX)
     groups = {
+        _("Who needs care?"): queue_tiles(
+            user, "urgent", "not-referred", "stronger-advice", "no-worker"
+        ),
         _("Waiting for review"): [
             tile(str(reason.label), waiting.filter(attention=reason), "queue", reason=reason.value)
             for reason in reversed(Screening.Attention)
             if reason
-        ],
+        ]
+        + queue_tiles(user, "held", "conflicts"),
         _("Did they reach a doctor?"): [
             tile(label, referrals.in_state(referred, "state", state), "referrals", state=state)
             for state, label in referrals.STILL_OPEN

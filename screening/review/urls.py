@@ -4,7 +4,6 @@ from django.urls import include, path
 from screening.review import (
     admin,
     model_pages,
-    people,
     rejected,
     search,
     sites,
@@ -13,8 +12,10 @@ from screening.review import (
 )
 from screening.review.accounts import pages as accounts
 from screening.review.accounts import sign_in
+from screening.review.people import details, erasure, facts, identity, queues
+from screening.review.people.page import person_page
 from screening.review.referrals import lists as referrals
-from screening.review.referrals.pages import referral
+from screening.review.referrals import pages as referral
 from screening.review.screenings import lists as screenings
 from screening.review.screenings import pages as screening
 from screening.review.trail.page import trail
@@ -31,13 +32,26 @@ pages = [
     path("screenings/<uuid:screening_id>/", screening.detail, name="screening"),
     path("screenings/<uuid:screening_id>/report.pdf", screening.pdf, name="pdf"),
     path("screenings/<uuid:screening_id>/correct/", screening.correct, name="correct"),
-    path("screenings/<uuid:screening_id>/referral/", referral, name="referral"),
+    path("screenings/<uuid:screening_id>/referral/", referral.of_screening, name="referral"),
+    path("screenings/<uuid:screening_id>/move/", identity.move_screening, name="move_screening"),
+    path("screenings/<uuid:screening_id>/align/", screening.align, name="align"),
+    path("screenings/<uuid:screening_id>/told/", screening.told, name="told"),
     path("referrals/", referrals.referrals, name="referrals"),
     path("referrals/by-worker/", referrals.overdue_by_worker, name="overdue"),
-    path("people/<uuid:person_id>/", people.person, name="person"),
-    path("people/<uuid:person_id>/edit/", people.edit, name="edit_person"),
-    path("people/<uuid:person_id>/merge/", people.merge, name="merge"),
-    path("people/<uuid:person_id>/erase/", people.erase, name="erase"),
+    path("referrals/<uuid:referral_id>/", referral.outcome, name="outcome"),
+    path("referrals/<uuid:referral_id>/change/", referral.change, name="change_referral"),
+    path("people/<uuid:person_id>/", person_page, name="person"),
+    path("people/<uuid:person_id>/edit/", details.edit, name="edit_person"),
+    path("people/<uuid:person_id>/merge/", identity.merge, name="merge"),
+    path("people/<uuid:person_id>/erase/", erasure.erase, name="erase"),
+    path("people/<uuid:person_id>/whereabouts/", details.whereabouts, name="whereabouts"),
+    path("people/<uuid:person_id>/refer/", referral.refer, name="refer"),
+    path("people/<uuid:person_id>/finding/", referral.finding, name="finding"),
+    path("people/<uuid:person_id>/no-need/", referral.end_need, name="end_need"),
+    path("people/<uuid:person_id>/choose/", facts.choose, name="choose"),
+    path("lists/<slug:queue>/", queues.queue_page, name="people"),
+    path("history/<uuid:fact_id>/undo/", facts.undo, name="undo"),
+    path("history/<uuid:fact_id>/accept/", facts.accept, name="accept"),
     path("rejected/", rejected.records, name="rejected_records"),
     path("rejected/<uuid:receipt_id>/", rejected.record, name="rejected_record"),
     path("workers/", workers.workers, name="workers"),

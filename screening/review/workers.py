@@ -14,13 +14,13 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 from django.views.decorators.http import require_POST
 
-from screening.records import audit, scope
+from screening.records import audit, lists, scope
 from screening.records.actions import Action
-from screening.records.assignment import reassign
 from screening.records.models import Account, Person, Phone, Village
 from screening.records.permissions import Permission
+from screening.review.hand_over import HandOverForm, hand_over
 from screening.staff.access import StaffRequest, requires
-from screening.staff.listing import Filters, LongSelect, account_choices, choice, page_of
+from screening.staff.listing import Filters, LongSelect, choice, page_of
 
 SILENT_AFTER = timedelta(days=7)
 STATES = [
@@ -44,12 +44,12 @@ class WorkerFilters(Filters):
     state = choice(_("Show"), choices=STATES, method=in_state)
 
 
-class HandOverForm(forms.Form):
+class VillageHandOverForm(HandOverForm):
     village = forms.TypedChoiceField(label=_("Who"), coerce=int, required=False, widget=LongSelect)
-    to = forms.TypedChoiceField(label=_("To which worker"), coerce=int, widget=LongSelect)
+    field_order = ["village", "to"]
 
-    def __init__(self, data: Any, people: QuerySet[Person], colleagues: QuerySet[Account]) -> None:
-        super().__init__(data)
+    def __init__(self, data: Any, user: Account, worker: Account, people: QuerySet[Person]) -> None:
+        super().__init__(data, user, leaving=worker)
         counts = dict(people.values_list("village").annotate(count=Count("*")))
         self.total = sum(counts.values())
         villages = Village.objects.filter(pk__in=counts)
@@ -58,7 +58,6 @@ class HandOverForm(forms.Form):
             ("", f"{_('Everyone')} ({self.total})"),
             *((village.pk, f"{village} ({counts[village.pk]})") for village in villages),
         ]
-        fields["to"].choices = [("", _("Choose a health worker")), *account_choices(colleagues)]
 
 
 @requires(Permission.VIEW_RECORDS)
@@ -75,25 +74,18 @@ def workers(request: StaffRequest) -> HttpResponse:
 
 @requires(Permission.VIEW_RECORDS, to_post=Permission.ASSIGN)
 def worker(request: StaffRequest, account_id: int) -> HttpResponse:
-    visible = scope.workers_of(request.user)
     worker = get_object_or_404(scope.workers_known_to(request.user), pk=account_id)
     people = scope.people_of(request.user).filter(worker=worker, status=Person.Status.ACTIVE)
-    colleagues = visible.filter(is_active=True).exclude(pk=worker.pk)
-    form = HandOverForm(request.POST or None, people, colleagues)
+    form = VillageHandOverForm(request.POST or None, request.user, worker, people)
     if form.is_valid():
         if village := form.cleaned_data["village"]:
             people = people.filter(village=village)
-        to = colleagues.get(pk=form.cleaned_data["to"])
-        moved = reassign(people=people, worker=to, actor=request.user)
-        messages.success(
-            request, _("People moved: %s. Both phones follow at their next sync.") % moved
-        )
-        if left := people.count():
-            message = _("Not moved, since the new worker does not work at their site: %s")
-            messages.warning(request, message % left)
+        hand_over(request, people, form.cleaned_data["to"])
         return redirect(request.path)
     phones = worker.phones.defer("key").order_by("-created_at")
-    return render(request, "review/worker.html", {"worker": worker, "form": form, "phones": phones})
+    context = {"worker": worker, "form": form, "phones": phones}
+    context["stranded"] = lists.without_worker(people).count()
+    return render(request, "review/worker.html", context)
 
 
 @requires(Permission.MANAGE_ACCOUNTS)

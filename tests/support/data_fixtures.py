@@ -2,9 +2,8 @@ from datetime import date
 
 import pytest
 
-from screening.records.models import Referral
 from tests.support.data_desk import Desk
-from tests.support.factories import AccountFactory, FacilityFactory, SiteFactory
+from tests.support.factories import AccountFactory, FacilityFactory, SiteFactory, make_referral
 
 
 @pytest.fixture
@@ -28,6 +27,6 @@ def refer(site):
 
     def refer(screening, **fields):
         usual = {"facility": facility, "code": "7K4M2X", "due_on": date(2026, 6, 15)}
-        return Referral.objects.create(screening=screening, **usual | fields)
+        return make_referral(screening, **usual | fields)
 
     return refer

@@ -10,6 +10,7 @@ from screening.records.models import Erasure, Job
 from screening.records.permissions import Permission, Reach
 from screening.reporting.dashboard import outcomes
 from screening.reporting.dashboard.activity import Activity
+from screening.reporting.dashboard.next_steps import due_now
 from screening.reporting.dashboard.panel import Links
 from screening.reporting.fictional import FICTIONAL, is_demo
 from screening.reporting.monthly.page import MonthForm
@@ -46,6 +47,7 @@ def figures(selection: Selection) -> dict[str, Any]:
             activity.volume(),
             activity.advice(),
             funnel,
+            due_now(selection),
             referrals,
             outcomes.diagnoses(selection, links),
             activity.by_site(),

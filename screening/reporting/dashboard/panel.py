@@ -99,5 +99,5 @@ def bars(lines: Sequence[Line], colours: Sequence[str] | str = HAS_NOT) -> str:
     )
     labels = {"tickvals": places, "ticktext": [axis_label(line.label) for line in lines]}
     rows = {"autorange": "reversed", "zeroline": False, "ticklabelstandoff": 6, **labels}
-    room_for_text = {"visible": False, "range": [0, 1.5 * max(1, *drawn["x"])]}
+    room_for_text = {"visible": False, "range": [0, 1.5 * max([1, *drawn["x"]])]}
     return figure([drawn], 16 + 42 * len(lines), xaxis=room_for_text, yaxis=rows)

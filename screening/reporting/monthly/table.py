@@ -22,8 +22,8 @@ UNKNOWN_AGE = 1000
 NO_SITE = 0
 
 
-def site(path: str) -> Any:
-    return Coalesce(f"{path}site", NO_SITE, output_field=IntegerField())
+def site(_path: str) -> Any:
+    return Coalesce("site", NO_SITE, output_field=IntegerField())
 
 
 def sex(path: str) -> Any:

@@ -10,7 +10,7 @@ from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from screening import jobs
-from screening.records import scope
+from screening.records import lists
 from screening.records.models import Account, Job, Person, StoredFile
 from screening.records.stored_files import delete_files
 
@@ -29,7 +29,7 @@ def withdraw_files(accounts: QuerySet[Account]) -> None:
 
 
 def ask_for_hand_over(request: HttpRequest, accounts: QuerySet[Account]) -> None:
-    stranded = Person.objects.filter(~scope.has_worker(), status=Person.Status.ACTIVE)
+    stranded = lists.without_worker(Person.objects.all())
     for account in accounts:
         if count := stranded.filter(worker=account).count():
             message = _("People whom %(worker)s can no longer visit: %(count)s.")

@@ -1,107 +1,155 @@
-"""Making a referral from the console, and recording what came of one."""
+"""A need for a doctor: the referral, what came of it, and ending the need without one."""
 
-import secrets
-from datetime import date, timedelta
-from http import HTTPStatus
 from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib import messages
-from django.db import transaction
-from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.translation import gettext_lazy as _
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.urls import reverse
+from django.utils.translation import gettext as _
 
-from screening.records import audit, scope
-from screening.records.actions import Action
-from screening.records.models import Facility, Person, Referral, Screening
-from screening.records.people import mark_changed
+from screening.records import scope, services
+from screening.records.history import history_of
+from screening.records.models import Person, Referral, Screening
+from screening.records.models.places import today_at
+from screening.records.pathway.steps import Step
+from screening.records.pathway.table import NEEDS, NOT_REFERRED
 from screening.records.permissions import Permission
-from screening.records.referrals import LEFT, record_outcome
+from screening.review.acting import action_page, find_person, posted
+from screening.review.people.presenters import shown_steps
+from screening.review.referrals.forms import (
+    FINDINGS,
+    EndNeedForm,
+    FindingForm,
+    OutcomeForm,
+    ReferralForm,
+    SlipForm,
+)
 from screening.staff.access import StaffRequest, requires
 
-# No sign that a hand-written copy could turn into another.
-CODE_SIGNS = "34679ACDEFHJKMNPRTWXY"
-CODE_LENGTH = 6
-USUAL_WAIT = timedelta(days=14)
+
+def find_referral(request: StaffRequest, referral_id: UUID) -> Referral:
+    referrals = scope.referrals_of(request.user).select_related("person__site", "facility")
+    return get_object_or_404(referrals, pk=referral_id)
 
 
-class ReferralForm(forms.ModelForm):
-    class Meta:
-        model = Referral
-        fields = ["facility", "due_on"]
-        widgets = {"due_on": forms.DateInput({"type": "date"}, "%Y-%m-%d")}
+def needs_of(person: Person) -> list[Step]:
+    return [step for step in history_of(person).steps if step.step in NEEDS]
 
 
-class OutcomeForm(forms.Form):
-    state = forms.ChoiceField(label=_("Outcome"), choices=Referral.State.choices)
-    diagnosis = forms.ChoiceField(
-        label=_("Diagnosis"),
-        choices=[("", _("None yet")), *Referral.Diagnosis.choices],
-        required=False,
-    )
-
-    def __init__(self, data: Any, referral: Referral) -> None:
-        super().__init__(data, initial={"state": referral.state, "diagnosis": referral.diagnosis})
-        self.has_left = referral.screening.person.status in LEFT
-
-    def clean(self) -> None:
-        if self.has_left and self.cleaned_data.get("state") == Referral.State.OPEN:
-            self.add_error(
-                "state",
-                _("They have moved away or died. If that is wrong, change their details first."),
-            )
-        unseen = self.cleaned_data.get("state") in (Referral.State.OPEN, Referral.State.DECLINED)
-        if unseen and self.cleaned_data.get("diagnosis"):
-            self.add_error("diagnosis", _("Only someone who saw a doctor can have a diagnosis."))
-
-
-def version_of(referral: Referral | None) -> str:
-    return f"{referral.state}.{referral.diagnosis}" if referral else ""
-
-
-def form_for(screening: Screening, referral: Referral | None, today: date, data: Any) -> Any:
-    if referral:
-        return OutcomeForm(data, referral)
-    code = "".join(secrets.choice(CODE_SIGNS) for _sign in range(CODE_LENGTH))
-    new = Referral(screening=screening, code=code, due_on=today + USUAL_WAIT)
-    form: Any = ReferralForm(data, instance=new)
-    form.fields["facility"].queryset = Facility.objects.filter(site=screening.site_id)
-    return form
+def needs_page(
+    request: StaffRequest, person: Person, form: forms.Form, save: Any, **context: Any
+) -> HttpResponse:
+    """Shows the needs above the form, so that nobody acts on one unseen."""
+    steps = shown_steps(needs_of(person), person, request.user)
+    template = "review/people/needs.html"
+    return action_page(request, person, form, save, template=template, steps=steps, **context)
 
 
 @requires(Permission.REFER)
-def referral(request: StaffRequest, screening_id: UUID) -> HttpResponse:
-    """Refers the person of a screening or, once they are referred, records the outcome."""
-    screenings = scope.screenings_of(request.user).exclude(site=None)
-    if request.method != "POST":
-        return referral_page(request, get_object_or_404(screenings, pk=screening_id), None)
-    with transaction.atomic():
-        screening = get_object_or_404(screenings.select_for_update(), pk=screening_id)
-        return referral_page(request, screening, request.POST)
+def of_screening(request: StaffRequest, screening_id: UUID) -> HttpResponse:
+    """On to a screening's referral, or to making one."""
+    screening = get_object_or_404(scope.screenings_of(request.user), pk=screening_id)
+    if referral := Referral.objects.filter(screening=screening).first():
+        return redirect("review:outcome", referral.pk)
+    query = {"screening": str(screening_id)}
+    return redirect(reverse("review:refer", args=[screening.person_id], query=query))
 
 
-def referral_page(request: StaffRequest, screening: Any, data: Any) -> HttpResponse:
-    referral, today = Referral.objects.filter(screening=screening).first(), screening.site.today()
-    conflict = data is not None and data.get("version", "") != version_of(referral)
-    form = form_for(screening, referral, today, None if conflict else data)
-    can_be_saved = referral or screening.person.status == Person.Status.ACTIVE
-    if can_be_saved and form.is_valid():
-        if referral:
-            referral.diagnosis = form.cleaned_data["diagnosis"]
-            record_outcome(referral=referral, day=today, actor=request.user, **form.cleaned_data)
+@requires(Permission.REFER)
+def refer(request: StaffRequest, person_id: UUID) -> HttpResponse:
+    person = find_person(request, person_id)
+    if not person.site_id:
+        raise Http404
+    calling = [step for step in needs_of(person) if step.step in NOT_REFERRED]
+    asked = request.GET.get("screening") or next((s.screening for s in calling if s.screening), "")
+    initial = {"due_on": services.usual_due_day(person=person), "screening": asked}
+
+    def save(screening: Screening | None, **slip: Any) -> None:
+        services.refer(person=person, screening=screening, actor=request.user, **slip)
+
+    form = ReferralForm(posted(request), person, initial, needs_reason=not person.need)
+    title = _("Make a referral")
+    return needs_page(request, person, form, save, title=title, done=_("The referral is saved."))
+
+
+@requires(Permission.REFER)
+def change(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    referral = find_referral(request, referral_id)
+    initial = {"facility": referral.facility_id, "due_on": referral.due_on}
+    return action_page(
+        request,
+        referral.person,
+        SlipForm(posted(request), referral.person, initial),
+        lambda **slip: services.change_referral(referral=referral, actor=request.user, **slip),
+        title=_("Change the place or day"),
+        effect=_("The code stays the same. Make sure that the family is told."),
+        done=_("The referral is saved."),
+    )
+
+
+@requires(Permission.REFER)
+def outcome(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    referral, actor = find_referral(request, referral_id), request.user
+    person = referral.person
+
+    def save(outcome: str, day: Any, note: str) -> None:
+        if outcome in FINDINGS:
+            services.record_finding(
+                person=person, referral=referral, finding=outcome, note=note, day=day, actor=actor
+            )
         else:
-            audit.log(request.user, Action.REFER, audit.About(screening.person_id, form.save().pk))
-            mark_changed(Person.objects.filter(pk=screening.person_id))
-        messages.success(request, _("The referral is saved."))
-        return redirect("review:screening", screening.pk)
-    context = {
-        "screening": screening,
-        "referral": referral,
-        "form": form if can_be_saved else None,
-        "version": version_of(referral),
-        "conflict": conflict,
-    }
-    status = HTTPStatus.CONFLICT if conflict else HTTPStatus.OK
-    return render(request, "review/referral.html", context, status=status)
+            services.record_outcome(referral=referral, outcome=outcome, day=day, actor=actor)
+
+    return action_page(
+        request,
+        person,
+        OutcomeForm(posted(request), initial={"day": today_at(person.site)}),
+        save,
+        template="review/referral.html",
+        title=_("Referral"),
+        referral=referral,
+        done=_("The outcome is saved."),
+    )
+
+
+@requires(Permission.REFER)
+def finding(request: StaffRequest, person_id: UUID) -> HttpResponse:
+    """For someone who saw a doctor without a referral."""
+    person = find_person(request, person_id)
+
+    def save(outcome: str, **when_and_note: Any) -> None:
+        services.record_finding(person=person, finding=outcome, actor=request.user, **when_and_note)
+
+    return needs_page(
+        request,
+        person,
+        FindingForm(posted(request), initial={"day": today_at(person.site)}),
+        save,
+        title=_("They have seen a doctor"),
+        effect=_("This ends the needs for a doctor that arose before that day."),
+        done=_("The outcome is saved."),
+    )
+
+
+@requires(Permission.REFER)
+def end_need(request: StaffRequest, person_id: UUID) -> HttpResponse:
+    person = find_person(request, person_id)
+    form = EndNeedForm(posted(request), initial={"needs": [s.fact for s in needs_of(person)]})
+
+    def save(reason: str, needs: list[str]) -> None:
+        services.end_need(person=person, reason=reason, facts=needs, actor=request.user)
+
+    return needs_page(
+        request,
+        person,
+        form,
+        save,
+        title=_("No doctor is needed"),
+        effect=_(
+            "This ends every need above, under your name, and closes their open referrals. "
+            "They come back for a repeat check."
+        ),
+        done=_("Saved. The worker's phone follows at its next sync."),
+    )

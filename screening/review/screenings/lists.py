@@ -9,7 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
-from screening.records import reviews, scope
+from screening.records import scope, services
 from screening.records.models import Account, Screening
 from screening.records.models.screenings import WAITING
 from screening.records.permissions import Permission
@@ -70,7 +70,7 @@ def decide_all(request: StaffRequest, ticked: dict[UUID, str], decision: Decisio
         (screening, ticked[screening.pk])
         for screening in scope.screenings_of(request.user).filter(pk__in=ticked)
     ]
-    decided = reviews.decide(seen=seen, actor=request.user, **decision.cleaned_data)
+    decided = services.decide(seen=seen, actor=request.user, **decision.cleaned_data)
     if decided:
         state = Screening.Review(decision.cleaned_data["state"])
         messages.success(request, f"{state.label}: {len(decided)}")

@@ -1,22 +1,25 @@
 """One screening: its result and answers, the decision on it, and its correction."""
 
 from http import HTTPStatus
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
-from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
+from django.views.decorators.http import require_POST
 
-from screening.records import audit, reviews, scope
-from screening.records.actions import Action
+from questionnaires.models import questionnaire_of
+from screening.records import scope, services
+from screening.records.history import history_of
 from screening.records.models import Screening
+from screening.records.pathway.table import NEEDS
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
-from screening.records.screenings import ChangedMeanwhile, revise
 from screening.results.pdf import pdf_response
+from screening.review.acting import attempt
 from screening.review.screenings.changes import history
 from screening.review.screenings.correction import CorrectionForm
 from screening.review.screenings.decisions import DecisionForm
@@ -29,6 +32,27 @@ def find(request: StaffRequest, screening_id: UUID) -> Screening:
     return get_object_or_404(
         scope.screenings_of(request.user).select_related(*related), pk=screening_id
     )
+
+
+def loose_ends(screening: Screening) -> dict[str, Any]:
+    """What a correction or a mistake has left to settle."""
+    history = history_of(screening.person)
+    check = history.checks[str(screening.pk)]
+    own = [step.step for step in history.steps if step.screening == str(screening.pk)]
+    fields = questionnaire_of(screening.form, screening.latest().form_version).answer_fields()
+    is_familys = screening.source == Screening.Source.FAMILY
+    differing = (
+        {} if is_familys or screening.is_withdrawn else services.mismatches(screening=screening)
+    )
+    return {
+        "first_fact": check.first["id"],
+        "is_untold": "tell" in own,
+        "need_stands": not set(own).isdisjoint(NEEDS),
+        "mismatches": [
+            (fields[name].short, *map(fields[name].display, values))
+            for name, values in differing.items()
+        ],
+    }
 
 
 def next_in_queue(request: StaffRequest) -> str:
@@ -48,7 +72,7 @@ def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     decision = DecisionForm(request.POST or None)
     if decision.is_valid():
         seen = [(screening, request.POST.get("version", ""))]
-        if reviews.decide(seen=seen, actor=request.user, **decision.cleaned_data):
+        if services.decide(seen=seen, actor=request.user, **decision.cleaned_data):
             label = Screening.Review(decision.cleaned_data["state"]).label
             if "queue" not in request.GET:
                 messages.success(request, _("Saved: %s.") % label)
@@ -60,6 +84,7 @@ def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
         "screening": screening,
         "report": screening_report(screening),
         "query": request.get_full_path().removeprefix(request.path),
+        **loose_ends(screening),
         "flags": screening.flags.all(),
         "history": history(screening),
         "decision": decision,
@@ -81,15 +106,14 @@ def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
     revisions = screening.revisions.order_by("-number")
     # What she changed is judged against the revision that her page was made from.
     asked = request.POST.get("revision", "")[:4]
-    seen = (asked.isdecimal() and revisions.filter(number=asked).first()) or revisions[0]
+    seen = (asked.isdecimal() and revisions.filter(number=asked).first()) or screening.latest()
     form = CorrectionForm(screening.form, seen, request.POST or None)
     if form.is_valid():
-        screening.revision_number = seen.number
         try:
-            with transaction.atomic():
-                revise(screening=screening, checked=form.checked, actor=request.user)
-                audit.log(request.user, Action.CORRECT, screening)
-        except ChangedMeanwhile:
+            services.correct(
+                screening=screening, checked=form.checked, revision=seen.number, actor=request.user
+            )
+        except services.ChangedMeanwhile:
             screening, status = find(request, screening_id), HTTPStatus.CONFLICT
             form = form.on_top_of(screening.latest())
         else:
@@ -101,3 +125,29 @@ def correct(request: StaffRequest, screening_id: UUID) -> HttpResponse:
             entry for entry in history(screening) if entry[0].number > seen.number
         ]
     return render(request, "review/correct.html", context, status=status)
+
+
+@requires(Permission.EDIT_RECORDS)
+@require_POST
+def align(request: StaffRequest, screening_id: UUID) -> HttpResponse:
+    """Gives the screening the person's age, sex and schooling, or the other way round."""
+    screening, actor = find(request, screening_id), request.user
+    if request.POST.get("right") == "person":
+        done = _("Corrected and scored again.")
+        attempt(request, lambda: services.copy_to_screening(screening=screening, actor=actor), done)
+    elif request.POST.get("right") == "screening":
+        done = _("The details are saved.")
+        attempt(request, lambda: services.copy_to_person(screening=screening, actor=actor), done)
+    return redirect("review:screening", screening_id)
+
+
+@requires(Permission.REVIEW)
+@require_POST
+def told(request: StaffRequest, screening_id: UUID) -> HttpResponse:
+    screening = find(request, screening_id)
+    if request.POST.get("version") == screening.version:
+        done = _("Recorded that the family has been told.")
+        attempt(request, lambda: services.mark_told(screening=screening, actor=request.user), done)
+    else:
+        messages.warning(request, _("Not saved: someone else has just changed this screening."))
+    return redirect("review:screening", screening_id)

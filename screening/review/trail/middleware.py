@@ -8,7 +8,7 @@ from django.http import HttpRequest, HttpResponse
 
 from screening.records import audit
 from screening.records.actions import Action
-from screening.records.models import Receipt, Screening
+from screening.records.models import Fact, Receipt, Referral, Screening
 
 AUDITED = ("review:", "data:", "admin:", "field:rescue")
 ACTIONS: dict[int, Action] = {
@@ -18,7 +18,12 @@ ACTIONS: dict[int, Action] = {
     HTTPStatus.NOT_FOUND: Action.REFUSED_PAGE,
 }
 # The parts of an address that name one of a person's records.
-RECORDS: dict[str, Any] = {"screening_id": Screening, "receipt_id": Receipt}
+RECORDS: dict[str, Any] = {
+    "screening_id": Screening,
+    "receipt_id": Receipt,
+    "referral_id": Referral,
+    "fact_id": Fact,
+}
 
 
 def subject_of(named: dict[str, Any]) -> object:

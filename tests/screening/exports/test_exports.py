@@ -10,12 +10,12 @@ from django.core.management import call_command
 from django.utils import timezone
 from fhir.resources.R4B.bundle import Bundle
 from pypdf import PdfReader
+from screening.records.screenings import revise
 
 from questionnaires.validation import check
 from screening.exports import files, records
-from screening.records.services import erase
 from screening.records.models import AuditEvent, Job, Person, Screening, StoredFile
-from screening.records.screenings import revise
+from screening.records.services import erase
 from screening.results.result import PUBLIC_FIELDS
 from tests.support.answers import future_answers, memory_answers, risk_answers
 from tests.support.data_desk import Desk, csv_rows

@@ -5,6 +5,7 @@ import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
+from screening.records.screenings import revise
 
 from modeling.tables import Limits
 from questionnaires.validation import check
@@ -12,9 +13,8 @@ from screening import jobs
 from screening.imports import plan, work
 from screening.imports.dates import read_date
 from screening.records import merging
-from screening.records.services import erase
 from screening.records.models import AuditEvent, Flag, Job, Person, Screening
-from screening.records.screenings import revise
+from screening.records.services import erase
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.data_desk import Desk, csv_rows
 from tests.support.factories import (

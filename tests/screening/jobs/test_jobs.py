@@ -9,8 +9,8 @@ from screening import jobs
 from screening.jobs import files, queue
 from screening.jobs.catalogue import FUNCTIONS, function_of
 from screening.jobs.run import Run
-from screening.records.services import erasure
 from screening.records.models import Job, Person, StoredFile
+from screening.records.services import erasure
 from screening.records.stored_files import delete_files
 from tests.support.factories import PersonFactory
 from tests.support.jobs import run_waiting_jobs

@@ -4,8 +4,8 @@ import pytest
 from django.db.models import F
 
 from screening.operations.scrubbing import scrub_if_due
-from screening.records.services import erasure
 from screening.records.models import AuditEvent, Job, Person
+from screening.records.services import erasure
 from tests.support.factories import PersonFactory
 from tests.support.jobs import run_waiting_jobs
 

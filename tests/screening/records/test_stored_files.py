@@ -3,8 +3,8 @@ from io import BytesIO
 import pytest
 
 from screening import jobs
-from screening.records.services import erasure
 from screening.records.models import Job, Journey, Person, StoredFile
+from screening.records.services import erasure
 from tests.support.factories import AccountFactory, PersonFactory, make_screening
 from tests.support.jobs import run_waiting_jobs
 

@@ -7,10 +7,9 @@ from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from screening.records import merging
-from screening.records.services import erase
+from screening.records import services
 from screening.records.models import Account, Person, Site
-from screening.records.referrals import record_leaving
+from screening.records.services import erase
 from tests.support.answers import memory_answers
 from tests.support.data_desk import Desk
 from tests.support.factories import AccountFactory, PersonFactory, make_screening
@@ -40,7 +39,7 @@ def test_the_funnel_counts_people_once_and_nothing_rejected(desk, refer):
     refer(rejected, state="attended", diagnosis="dementia")
     make_screening(double)
     other = make_screening(PersonFactory(site=double.site)).person
-    merging.merge(kept=double, other=other, actor=AccountFactory())
+    services.merge(kept=double, other=other, actor=AccountFactory(role="admin"))
 
     shown = panels(desk)
 
@@ -55,7 +54,7 @@ def test_those_who_died_moved_or_were_erased_are_not_overdue_and_are_accounted_f
     people = [refer(make_screening(answers=WORRYING)).screening.person for _ in range(4)]
     refer(make_screening(answers=WORRYING), due_on=date(2999, 1, 1))
     for person, status in zip(people, ["died", "moved"], strict=False):
-        record_leaving(person=person, status=status, day=date(2026, 7, 1), actor=None)
+        services.record_leaving(person=person, status=status, actor=AccountFactory(role="admin"))
     erase(people=Person.objects.filter(pk=people[2].pk), actor=None)
 
     shown = panels(desk)

@@ -1,7 +1,7 @@
 import pytest
 from django.test import Client
 
-from screening.records import screenings
+from screening.records.services import rows
 from tests.support import factories
 from tests.support.console import PROGRAMME
 from tests.support.server import Server
@@ -10,7 +10,7 @@ from tests.support.server import Server
 @pytest.fixture
 def no_sample(monkeypatch):
     """Nothing joins the queue by chance."""
-    monkeypatch.setattr(screenings, "SAMPLED_SHARE", 0)
+    monkeypatch.setattr(rows, "SAMPLED_SHARE", 0)
 
 
 @pytest.fixture

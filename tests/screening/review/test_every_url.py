@@ -1,7 +1,6 @@
 """Every address in the URL table against every role. A new one is for admins until listed."""
 
 import re
-from datetime import date
 from typing import NamedTuple
 from uuid import uuid4
 
@@ -13,7 +12,7 @@ from django.utils.regex_helper import normalize
 
 from modeling.catalogue import bundled
 from screening import jobs
-from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt, Referral
+from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.jobs import run_waiting_jobs
@@ -30,10 +29,12 @@ ANY_STAFF = r"review:(today|sign_out)|admin:logout"
 WORKERS = r"field:enrol"
 REVIEWERS = (
     r"data:.*|field:rescue|review:(search|queue|screenings?|pdf|correct|referrals?|overdue|person"
-    r"|edit_person|merge|rejected_records?|workers?|sites?)"
+    r"|edit_person|merge|rejected_records?|workers?|sites?|people|whereabouts|refer|outcome"
+    r"|change_referral|finding|end_need|choose|accept|undo|move_screening|align|told)"
 )
 # The parameters that name a record of one site, or of one owner.
 SCOPED = {"screening_id", "person_id", "receipt_id", "account_id", "phone_id", "site_id", "pk"}
+SCOPED |= {"referral_id", "fact_id"}
 
 
 class Address(NamedTuple):
@@ -74,12 +75,7 @@ ADDRESSES = list(addresses(get_resolver().url_patterns))
 def ids(site, visit, worker, reviewer, admin):
     """A value for every parameter in the URL table. A new parameter fails until it has one."""
     screening = visit(memory_answers(urgent_signs="danger"), name=SECRET)
-    Referral.objects.create(
-        screening=screening,
-        facility=site.facility_set.get(),
-        code="7K4M2X",
-        due_on=date(2026, 6, 9),
-    )
+    referral = factories.make_referral(screening, facility=site.facility_set.get())
     phone = Phone.objects.create(worker=worker, key=b"k" * 32)
     receipt = Receipt.objects.create(
         id=uuid4(), phone=phone, rejected_because=SECRET, rejected_record={"name": SECRET}
@@ -91,6 +87,9 @@ def ids(site, visit, worker, reviewer, admin):
     return {
         "screening_id": screening.pk,
         "person_id": screening.person_id,
+        "referral_id": referral.pk,
+        "fact_id": referral.pk,
+        "queue": "urgent",
         "receipt_id": receipt.pk,
         "account_id": worker.pk,
         "phone_id": phone.pk,
@@ -157,6 +156,9 @@ def test_the_same_addresses_do_show_those_records_to_their_own_reviewer(ids, rev
     assert showing >= {
         "review:queue",
         "review:pdf",
+        "review:people",
+        "review:outcome",
+        "review:undo",
         "review:referrals",
         "review:rejected_record",
         "data:download",

@@ -5,7 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from screening.records import flags, screenings
+from screening.records import flags
 from screening.records.models import AuditEvent, Flag, Referral, Screening
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.factories import AccountFactory, PersonFactory, VillageFactory
@@ -40,7 +40,7 @@ def correction(client, screening, **changes):
 def test_the_queue_holds_the_urgent_then_the_flagged_then_the_sample(reviewer, visit, monkeypatch):
     urgent, flagged, ordinary = visit(URGENT), visit(), visit()
     flags.add([Flag(screening=flagged, kind=Flag.Kind.WRONG_CLOCK)])
-    monkeypatch.setattr(screenings, "SAMPLED_SHARE", 1)
+    monkeypatch.setattr("screening.records.services.rows.SAMPLED_SHARE", 1)
     sampled = visit()
     assert listed(reviewer) == [urgent, flagged, sampled]
     assert ordinary in listed(reviewer, "/staff/screenings/?state=counted")
