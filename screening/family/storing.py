@@ -101,7 +101,7 @@ def store(journey: Journey, form: str) -> None:
 
 
 def store_urgent_signs(journey: Journey, form: str) -> None:
-    """A record of its own, so that a tick by mistake overwrites no result. One serves a whole day."""
+    """A record of its own, so that a tick by mistake overwrites no result. One serves a day."""
     standing = journey.screening_ids.get(Status.URGENT)
     urgent = journey.person.screenings.filter(status=Status.URGENT)
     if not journey.answers["urgent_signs"]:

@@ -99,7 +99,7 @@ class Fleet:
     def send_visits(self, count, seconds=300):
         self.statuses, self.failures, self.was_asked_to_resend = [], [], False
         self.visits = [
-            self.phones[n % len(self.phones)].visit(f"Test person {n}")["screening_id"]
+            self.phones[n % len(self.phones)].visit(f"Test person {n}")["screening"]
             for n in range(count)
         ]
         self.queued, self.deadline = self.waiting(), time.monotonic() + seconds

@@ -237,7 +237,12 @@ class OldSyncClient(SyncClient):
         kept = {
             name: held[name] for name in (*self.details("").keys() - {"age"}, "household", "phone")
         }
-        return self.queue("person", person_id, **kept | {"age": held["stated_age"]} | details)
+        kept |= {
+            "age": held["stated_age"],
+            "consent": held["consent"] or "own",
+            "consent_version": 1,
+        }
+        return self.queue("person", person_id, **kept | details)
 
     def screen(self, person_id, answers=None, form="memory", screening_id=None, **fields):
         usual, told = self.filled(form, answers)

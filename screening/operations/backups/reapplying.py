@@ -14,7 +14,7 @@ from screening.fieldwork.phones import unsaved_phone
 from screening.operations.backups import removals as lists
 from screening.operations.backups.archive import Manifest
 from screening.operations.backups.removals import NEVER, AccountState, PhoneState, Removals
-from screening.records import erasure, links
+from screening.records import links, services
 from screening.records.models import Account, Erasure, Link, Person, Phone, Receipt
 
 BATCH = 500
@@ -68,10 +68,10 @@ def erase_people(ids: set[UUID]) -> int:
     """How many of them the backup held."""
     before, unregistered = Person.objects.count(), 0
     for batch in batches(ids):
-        erasure.erase(people=Person.objects.filter(pk__in=batch), actor=None)
+        services.erase(people=Person.objects.filter(pk__in=batch), actor=None)
         rejected = Receipt.objects.filter(person_id__in=batch).values_list("person_id", flat=True)
         for person_id in filter(None, set(rejected)):
-            erasure.erase_unregistered(person_id=person_id, actor=None)
+            services.erase_unregistered(person_id=person_id, actor=None)
             unregistered += 1
         # Those registered after the backup too, whom a phone may still send.
         Erasure.objects.bulk_create([Erasure(pk=pk) for pk in batch], ignore_conflicts=True)

@@ -10,12 +10,11 @@ from django.core.management import call_command
 from django.utils import timezone
 from fhir.resources.R4B.bundle import Bundle
 from pypdf import PdfReader
-from screening.records.screenings import revise
 
 from questionnaires.validation import check
 from screening.exports import files, records
+from screening.records import services
 from screening.records.models import AuditEvent, Job, Person, Screening, StoredFile
-from screening.records.services import erase
 from screening.results.result import PUBLIC_FIELDS
 from tests.support.answers import future_answers, memory_answers, risk_answers
 from tests.support.data_desk import Desk, csv_rows
@@ -80,7 +79,9 @@ def test_an_identified_export_scores_the_same_again(desk, tmp_path, kind):
         form="risk", answers=risk_answers(bmi=None, height_ft=5, weight_st=9, systolic_bp=13)
     )
     make_screening(form="future", answers=future_answers(stroke=None))
-    revise(screening=make_screening(), checked=check("memory", memory_answers(7, 20)), actor=None)
+    services.correct(
+        screening=make_screening(), checked=check("memory", memory_answers(7, 20)), actor=None
+    )
 
     for form in ("memory", "risk", "future"):
         path, printed = tmp_path / f"{form}.{kind}", io.StringIO()
@@ -241,6 +242,6 @@ def test_files_are_gone_after(desk, cause):
     if cause == "expiry":
         StoredFile.objects.update(expires_at=timezone.now())
     else:
-        erase(people=Person.objects.all(), actor=None)
+        services.erase(people=Person.objects.all(), actor=None)
     assert "The files have expired" in desk.page(export.path).text
     assert desk.get(export.downloads[0]).headers["Location"] == export.path

@@ -5,16 +5,14 @@ import pytest
 from django.core.exceptions import ValidationError
 from hypothesis import given
 from hypothesis import strategies as st
-from screening.records.screenings import revise
 
 from modeling.tables import Limits
 from questionnaires.validation import check
 from screening import jobs
 from screening.imports import plan, work
 from screening.imports.dates import read_date
-from screening.records import merging
+from screening.records import services
 from screening.records.models import AuditEvent, Flag, Job, Person, Screening
-from screening.records.services import erase
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.data_desk import Desk, csv_rows
 from tests.support.factories import (
@@ -114,7 +112,7 @@ def test_other_answers_for_the_same_day_are_never_dropped_in_silence(desk, site)
     assert "Row 2 has this person and day" in problems(preview)[3, "taken_on"]
     preview.confirm()
     corrected = check("memory", memory_answers())
-    revise(screening=Screening.objects.get(), checked=corrected, actor=None)
+    services.correct(screening=Screening.objects.get(), checked=corrected, actor=None)
 
     assert "1 Rows already here" in desk.preview(as_csv(paper()), site.pk).text
     other = desk.preview(as_csv(paper(iqcode_1=5)), site.pk)
@@ -144,7 +142,7 @@ def test_people_of_one_name_are_kept_apart(desk, site):
 def test_a_paper_form_joins_the_person_whom_a_worker_registered(desk, site):
     worker = AccountFactory(sites=[site])
     kept = PersonFactory(site=site, name="Ramkali", worker=worker)
-    merging.merge(kept=kept, other=PersonFactory(site=site, name="Ram Kali"), actor=worker)
+    services.merge(kept=kept, other=PersonFactory(site=site, name="Ram Kali"), actor=worker)
     before = Person.objects.get(pk=kept.pk).changed_at
     rows = [paper("RAM KALI"), paper("", person_id=kept.pk, taken_on="2026-07-01")]
 
@@ -171,7 +169,7 @@ def test_an_export_goes_back_in_unchanged(desk, site, kind):
 def test_an_old_file_does_not_bring_back_someone_erased(desk, site):
     file = as_csv(paper(), paper(taken_on="2026-12-25", age=83), paper("Ravi", person_id=7))
     desk.preview(file, site.pk).confirm()
-    erase(people=Person.objects.all(), actor=None)
+    services.erase(people=Person.objects.all(), actor=None)
 
     again = desk.preview(file, site.pk)
 

@@ -68,7 +68,7 @@ def test_a_backup_under_load_brings_back_a_lost_machine(tmp_path, postgres, data
         assert not fleet.failures
         enrolled_later = SyncClient.over_http(lost.url, "demo-worker-1", password)
         phones = [*fleet.phones, enrolled_later]
-        later = [phone.visit()["screening_id"] for phone in phones]
+        later = [phone.visit()["screening"] for phone in phones]
         for phone in phones:
             phone.sync()
         everything = stored_visits(lost)
