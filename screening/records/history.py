@@ -102,7 +102,9 @@ class History:
     def settled(self) -> dict[str, Fact]:
         """The fact that gives each detail. Notes conflicts, and sets aside the losing versions."""
         details = {}
-        facts = [fact for fact in self.facts if self.stands(fact) and self.speaks_for_them(fact)]
+        # Someone registered by mistake keeps their name and place, so that this can be undone.
+        counted = (fact for fact in self.facts if fact.kind == "registered" or self.stands(fact))
+        facts = list(filter(self.speaks_for_them, counted))
         for about, claims in claims_of(facts).items():
             winner, rivals = settle(claims)
             if rivals and about != "site":
