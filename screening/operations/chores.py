@@ -58,9 +58,7 @@ class Clock:
 
     def look_after_backups(self) -> None:
         """Not a job: backups are on this machine's disk, and any machine may claim a job."""
-        if folder.backups():
-            with folder.lock():
-                folder.remove_expired()
+        making.remove_expired()
         making.back_up_if_due()
 
     def save_removals(self) -> None:

@@ -20,7 +20,8 @@ from django.utils import autoreload
 
 from screening.instruments import SCORED
 from screening.operations import supervisor, web
-from screening.operations.workers import watch_database
+from screening.operations.backups import folder
+from screening.operations.workers import expire_backups, watch_database
 from screening.results import charts, pdf
 
 Listen = Callable[[], socket.socket]
@@ -32,28 +33,28 @@ def run(prepare: Callable[[], None], listen: Listen) -> None:
         pdf.warm()
         web.serve(application, listener)
 
-    def do_jobs() -> None:
+    def in_background() -> None:
         listener.close()
         os.nice(5)  # an export can wait; a form should not
-        watch_database()
+        (expire_backups if settings.REDIS_URL else watch_database)()
 
     with scratch_folder() as scratch:
         # prometheus_client reads this when it is imported, which Django's checks do.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch
         prepare()
         application, listener = preload(), listen()
-        jobs = [] if settings.REDIS_URL else [do_jobs]
-        supervisor.supervise([serve_pages] * settings.WEB_PROCESSES + jobs)
+        others = [in_background] if not settings.REDIS_URL or folder.backups() else []
+        supervisor.supervise([serve_pages] * settings.WEB_PROCESSES + others)
 
 
 @contextmanager
 def scratch_folder() -> Iterator[str]:
     """Takes all temporary files, so that those of a killed process go when the server stops."""
-    with tempfile.TemporaryDirectory(prefix="memorycheck-", ignore_cleanup_errors=True) as folder:
+    with tempfile.TemporaryDirectory(prefix="memorycheck-", ignore_cleanup_errors=True) as scratch:
         # systemd clears old files from /tmp, but not from a folder that is locked.
-        fcntl.flock(os.open(folder, os.O_RDONLY), fcntl.LOCK_SH)
-        tempfile.tempdir = folder
-        yield folder
+        fcntl.flock(os.open(scratch, os.O_RDONLY), fcntl.LOCK_SH)
+        tempfile.tempdir = scratch
+        yield scratch
 
 
 def preload() -> WSGIApplication:
@@ -75,8 +76,8 @@ def run_for_developer(prepare: Callable[[], None], listen: Listen) -> None:
 
     def watch_assets(sender: autoreload.BaseReloader, **_: object) -> None:
         # Their address holds a digest of them, which is taken at start-up.
-        for folder in settings.STATICFILES_DIRS:
-            sender.watch_dir(Path(folder), "**/*")
+        for place in settings.STATICFILES_DIRS:
+            sender.watch_dir(Path(place), "**/*")
 
     def serve() -> None:
         autoreload.raise_last_exception()

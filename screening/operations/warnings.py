@@ -11,8 +11,7 @@ from django.utils.translation import gettext as _
 
 from screening.operations import database
 from screening.operations.backups import folder
-from screening.records.actions import Action
-from screening.records.models import AuditEvent, Job
+from screening.records.models import Job
 
 BACKUP_OVERDUE = timedelta(days=2)
 JOBS_OVERDUE = timedelta(minutes=15)
@@ -36,9 +35,7 @@ def unnamed_operator() -> str:
 def old_backup() -> str:
     now = timezone.now()
     # The trail knows of backups on other machines, and the folder of any that a restore forgot.
-    made = AuditEvent.objects.filter(kind=Action.BACKUP.kind, action=Action.BACKUP, at__lte=now)
-    logged = made.order_by("-at").values_list("at", flat=True).first()
-    newest = max(filter(None, [logged, folder.newest_time()]), default=None)
+    newest = max(filter(None, [folder.last_logged(), folder.newest_time()]), default=None)
     if now - (newest or database.installed_at()) < BACKUP_OVERDUE:
         return ""
     if newest is None:

@@ -6,9 +6,12 @@ import threading
 import time
 from collections.abc import Callable
 
+from django.db import close_old_connections
+
 from screening.jobs import queue
 from screening.jobs.working import work_on
-from screening.operations.chores import Clock
+from screening.operations.backups import making
+from screening.operations.chores import HOUR, Clock
 from screening.operations.supervisor import STOP_SIGNALS
 
 WATCH_SECONDS = 0.25
@@ -66,3 +69,13 @@ def run_celery() -> None:
     setup_logging.connect(lambda **_: None, weak=False)
     alone = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     app.start(["--quiet", "worker", "--pool=solo", *alone])
+
+
+def expire_backups() -> None:
+    """For a server whose jobs, and so whose chores, are done on other machines."""
+
+    def remove() -> None:
+        close_old_connections()
+        making.remove_expired()
+
+    repeat(remove, HOUR)

@@ -11,6 +11,8 @@ from django.utils import timezone
 from screening.operations.backups import archive
 from screening.operations.backups.archive import BackupError, Manifest
 from screening.operations.locks import file_lock
+from screening.records.actions import Action
+from screening.records.models import AuditEvent
 
 NAME = "memorycheck-%Y%m%d-%H%M%S-%f"
 
@@ -35,6 +37,17 @@ def backups() -> dict[Path, datetime]:
 def newest_time() -> datetime | None:
     """One from the future, made while the clock was wrong, must not put off the next."""
     return next((at for at in backups().values() if at <= timezone.now()), None)
+
+
+def last_logged() -> datetime | None:
+    """The time of the latest backup that any machine has made."""
+    made = AuditEvent.objects.filter(kind=Action.BACKUP.kind, action=Action.BACKUP)
+    return made.filter(at__lte=timezone.now()).order_by("-at").values_list("at", flat=True).first()
+
+
+def expired() -> dict[Path, datetime]:
+    oldest = timezone.now() - timedelta(days=settings.BACKUP_DAYS)
+    return {path: at for path, at in backups().items() if at < oldest}
 
 
 def add(*, before_migrating: bool = False) -> tuple[Path, Manifest]:
@@ -62,10 +75,9 @@ def remove_expired() -> None:
     """All but the last good one. The caller holds the lock. Other files are left alone."""
     for abandoned in settings.BACKUP_DIR.glob("memorycheck-*.partial"):
         abandoned.unlink()
-    oldest = timezone.now() - timedelta(days=settings.BACKUP_DAYS)
-    everything = backups()
-    if expired := {path for path, at in everything.items() if at < oldest}:
-        for path in expired - {next(filter(is_good, everything), None)}:
+    if overdue := expired():
+        last_good = next(filter(is_good, backups()), max(backups()))
+        for path in overdue.keys() - {last_good}:
             path.unlink()
 
 
@@ -73,5 +85,5 @@ def is_good(path: Path) -> bool:
     """A backup of an empty database, as after a lost disk, must not displace a real one."""
     try:
         return archive.check(path).holds_records
-    except BackupError:
+    except (BackupError, OSError):
         return False

@@ -44,3 +44,16 @@ def back_up_under_lock() -> tuple[Path, Manifest]:
         audit.log(None, Action.BACKUP)
         removals.save()
     return made
+
+
+def remove_expired() -> None:
+    """A machine that only serves makes no newer backup than the one before its last upgrade.
+    That one goes in its time too, if another machine has made one since."""
+    if not folder.backups():
+        return
+    with folder.lock():
+        folder.remove_expired()
+        for path, at in folder.expired().items():
+            with suppress(BackupError):
+                if (folder.last_logged() or at) > at and archive.check(path).before_migrating:
+                    path.unlink()

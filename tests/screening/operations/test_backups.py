@@ -12,6 +12,8 @@ from django.utils import timezone
 from screening.operations import chores
 from screening.operations.backups import archive, folder, making
 from screening.operations.backups.removals import Removals
+from screening.records import audit
+from screening.records.actions import Action
 from screening.records.models import Erasure
 from tests.support.factories import PersonFactory
 from tests.support.programme import connect, fill, query
@@ -44,6 +46,17 @@ def test_the_last_good_one_outlasts_its_time_and_any_newer_that_is_no_use():
     assert list(folder.backups()) == [damaged, of_nothing, good]
     new, _ = making.back_up()
     assert list(folder.backups()) == [new, damaged, of_nothing]
+
+
+@in_process
+def test_one_from_before_an_upgrade_expires_once_another_machine_has_made_one():
+    PersonFactory()
+    only = age(folder.add_before_migrating(), days=31)
+    making.remove_expired()
+    assert only.exists()
+    audit.log(None, Action.BACKUP)
+    making.remove_expired()
+    assert not only.exists()
 
 
 @in_process
