@@ -49,7 +49,7 @@ PYTHON
 
 # need_site [EXTRA...]: all that serving takes.
 need_site() {
-  need_system libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
+  need_system fonts-noto-core libpango-1.0-0 libpangoft2-1.0-0 libharfbuzz-subset0
   need_python "$@"
   if ! python -c 'import weasyprint' >/dev/null 2>&1; then
     echo "PDFs need Pango. Run this once, then try again: brew install pango" >&2
@@ -73,7 +73,7 @@ need_node() {
 
 # need_tools: all that the tests and benchmarks take.
 need_tools() {
-  need_system caddy chromium esbuild fonts-noto-color-emoji fonts-noto-core gettext pgbouncer \
+  need_system caddy chromium esbuild fonts-noto-color-emoji gettext pgbouncer \
     poppler-utils postgresql redis-server
   need_site test research
   need_node
