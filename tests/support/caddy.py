@@ -19,10 +19,10 @@ PHONE_ADDRESS = "127.0.0.9"
 
 
 class Caddy(Service):
-    def __init__(self, folder, url, upstream):
+    def __init__(self, folder, url, upstream, caddyfile=ROOT / "deploy/Caddyfile"):
         self.url, self.log = url, folder / "caddy.log"
         self.certificate = str(folder / "caddy/pki/authorities/local/root.crt")
-        shipped = (ROOT / "deploy/Caddyfile").read_text().replace("10s", "1s")
+        shipped = caddyfile.read_text().replace("10s", "1s")
         (folder / "Caddyfile").write_text(shipped.replace("{\n", ON_LOOPBACK_ONLY, 1))
         self.command = ["caddy", "run", "--config", folder / "Caddyfile"]
         homes = dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_CONFIG_HOME"], str(folder))
