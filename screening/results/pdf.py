@@ -12,26 +12,14 @@ from django.utils import translation
 from django.utils.safestring import mark_safe
 
 from screening.assets import ROOT
+from screening.results.fonts import font_rules, mark_unprintable
 from screening.results.report import Report
 from screening.results.type_size import DOCTOR_SHEET, FAMILY_SHEET, type_size
 
-FONTS = ROOT / "static" / "fonts"
 # The fonts are shared and not thread-safe. A short queue leaves threads free for the forms.
 _one_at_a_time = threading.Lock()
 _places_in_queue = threading.BoundedSemaphore(3)
 RETRY_SECONDS = 3
-
-
-def font_rules() -> str:
-    """Every FAMILY-Regular.ttf and FAMILY-Bold.ttf in the folder, so a new script needs no code."""
-    faces = {path.as_uri(): path.stem.split("-") for path in sorted(FONTS.glob("*-*.ttf"))}
-    rules = [
-        f"@font-face {{ font-family: Own{family}; src: url('{uri}');"
-        f" font-weight: {'bold' if weight == 'Bold' else 'normal'} }}"
-        for uri, (family, weight) in faces.items()
-    ]
-    families = dict.fromkeys(f"Own{family}" for family, _ in faces.values())
-    return "\n".join([*rules, f"html {{ font-family: {', '.join(families)}, sans-serif }}"])
 
 
 @cache
@@ -56,7 +44,7 @@ def html_to_pdf(html: str) -> bytes:
     from weasyprint.urls import URLFetcher
 
     with _one_at_a_time:
-        document = HTML(string=html, url_fetcher=URLFetcher(allowed_protocols=()))
+        document = HTML(string=mark_unprintable(html), url_fetcher=URLFetcher(allowed_protocols=()))
         content = document.write_pdf(**typography())
         # The layout is a web of cycles, which would otherwise stay until the next full collection.
         del document

@@ -3,7 +3,7 @@
 import pytest
 from fontTools.ttLib import TTFont
 
-from screening.results.pdf import FONTS
+from screening.results.fonts import FONTS
 from tests.support.answers import memory_answers
 from tests.support.hindi import NAME, pdf_fonts, pdf_pages
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from screening.operations import database
 from screening.operations.backups import archive, folder, removals
-from screening.operations.backups.archive import Manifest
+from screening.operations.backups.archive import BackupError, Manifest
 from screening.records import audit
 from screening.records.actions import Action
 

@@ -129,8 +129,8 @@ def test_install_upgrade_and_restore(tmp_path):
         family = caddy.family()
         link = json.loads((RELEASE / "outside.json").read_bytes())["family_link"]
         assert family.session.get(f"{machine.url}{link}report.pdf").content.startswith(b"%PDF")
-        family.open(f"{link}delete/")
-        family.post({})
+        family.open(f"{link}result/")
+        family.post({}, f"{link}delete/")
         kept = query(server, "SELECT id FROM records_person ORDER BY id")
         [(erased,)] = set(people) - set(kept)
         listed = backup.with_name("erasures.csv")
