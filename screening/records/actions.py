@@ -80,6 +80,7 @@ class Action(StrEnum):
     CHANGE_VILLAGE = "change village", Kind.CHANGE, _("Changed a village")
     ADD_FACILITY = "add facility", Kind.CHANGE, _("Added a facility")
     CHANGE_FACILITY = "change facility", Kind.CHANGE, _("Changed a facility")
+    CHANGE_HELP_LINE = "change help line", Kind.CHANGE, _("Changed a help line")
     ADD_ACCOUNT = "add account", Kind.CHANGE, _("Added an account")
     CHANGE_ACCOUNT = "change account", Kind.CHANGE, _("Changed an account")
     INVITE = "invite", Kind.CHANGE, _("Made a sign-in link")

@@ -3,6 +3,7 @@ from django.urls import include, path
 
 from screening.review import (
     admin,
+    help_lines,
     model_pages,
     rejected,
     search,
@@ -62,6 +63,8 @@ pages = [
     path("sites/<int:site_id>/", sites.site, name="site"),
     path("sites/set-up/", sites.set_up, name="set_up"),
     path("sites/set-up/example.csv", sites.example_sheet, name="example_sheet"),
+    path("help-lines/", help_lines.overview, name="help_lines"),
+    path("help-lines/<slug:country>/", help_lines.edit, name="edit_help_lines"),
     path("models/", model_pages.versions, name="models"),
     path("models/<slug:slug>/bundled/", model_pages.version, name="bundled_model"),
     path("models/<slug:slug>/<int:model_id>/", model_pages.version, name="model"),

@@ -1,6 +1,7 @@
 from screening.records.models.accounts import Account
 from screening.records.models.audit import AuditEvent
 from screening.records.models.facts import Fact
+from screening.records.models.help_lines import HelpLineEdit
 from screening.records.models.jobs import Job, StoredFile
 from screening.records.models.journeys import Journey, Link
 from screening.records.models.model_versions import ModelVersion
@@ -18,6 +19,7 @@ __all__ = [
     "Facility",
     "Fact",
     "Flag",
+    "HelpLineEdit",
     "Job",
     "Journey",
     "Link",

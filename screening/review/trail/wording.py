@@ -50,6 +50,8 @@ PAGES: dict[str, Any] = {
     "review:site": _("Site"),
     "review:set_up": _("Set up from a spreadsheet"),
     "review:example_sheet": _("The example for setting up"),
+    "review:help_lines": _("Help lines"),
+    "review:edit_help_lines": _("Help lines"),
     "review:models": _("Models"),
     "review:model": _("Model"),
     "review:bundled_model": _("Model"),

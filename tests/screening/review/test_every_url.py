@@ -98,6 +98,7 @@ def ids(site, visit, worker, reviewer, admin):
         "file_id": job.files.earliest("expires_at").pk,
         "model_id": stored.pk,
         "code": site.code,
+        "country": "GB",
         "language": "en",
         "app_label": "records",
         **dict.fromkeys(["slug", "form"], "memory"),
