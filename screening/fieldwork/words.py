@@ -2,6 +2,9 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from screening.records.models import Attempt, Person, Referral
+from screening.records.models.people import Finding
+
 # Stored with each person. Raise it whenever CONSENT changes.
 CONSENT_VERSION = 1
 CONSENT = _(
@@ -11,70 +14,24 @@ CONSENT = _(
 )
 CONSENTS = {"own": _("They agreed themselves"), "proxy": _("A relative or carer agreed for them")}
 
-# By verdict: what to say to the family, and the worker's own next step.
-SCRIPTS = {
-    "urgent": (
-        _("This needs medical help now. Let us arrange it together."),
-        _("Stay with them, call for help, and refer them now."),
-    ),
-    "see_doctor_soon": (
-        _(
-            "These changes came quickly. That is no one's fault, and the cause can often be "
-            "treated. Please see a doctor in the next few days."
-        ),
-        _("Refer them for the next few days."),
-    ),
-    "see_doctor": (
-        _(
-            "I noticed some changes that a doctor should look at. This is a health matter and "
-            "no one's fault. Some causes can be treated, and there is help for the others."
-        ),
-        _("Refer them to a doctor."),
-    ),
-    "follow_up": (
-        _(
-            "I noticed some small changes. They can have many causes. I will come back in 6 "
-            "months. Tell me or a doctor sooner if anything gets worse."
-        ),
-        _("The repeat check is booked for %(day)s."),
-    ),
-    "incomplete": (
-        _(
-            "I could not learn enough today to be sure. I will come back to finish. If you are "
-            "worried, please see a doctor."
-        ),
-        _("Come back to complete the check. It returns to your list on %(day)s."),
-    ),
-    "no_signs": (
-        _(
-            "Today's answers show no signs of a memory problem. If you are worried, or anything "
-            "changes, tell me or see a doctor."
-        ),
-        _("Nothing more is needed today."),
-    ),
-    "raised": (
-        _(
-            "Memory problems are fairly common at this age and health. That does not mean there "
-            "is one. A few more questions will tell us more."
-        ),
-        _("Do the memory check."),
-    ),
-    "not_raised": (
-        _("These questions alone cannot show how their memory is. Have you noticed any change?"),
-        _("If anything has changed, do the memory check."),
-    ),
+# Lines of today's list that only the phone knows of. The others are the pathway's steps.
+TASKS = {
+    "rejected": _("Not accepted: mend it"),
+    "note": _("A note from your supervisor"),
+    "draft": _("Finish the check"),
 }
 
-TASKS = {
-    "urgent": _("Urgent: make sure they got help"),
-    "rejected": _("Not accepted: mend it"),
-    "changed": _("The advice has changed: tell the family"),
-    "fix": _("Your supervisor asks for a fix"),
-    "refer": _("Needs a referral"),
-    "chase": _("Did they see the doctor?"),
-    "draft": _("Finish the check"),
-    "repeat": _("Repeat check is due"),
-    "first": _("Memory check to do"),
+# The answers that she records with one tap, by the kind of fact that each makes.
+CHOICES = {
+    "not_seen": dict(Attempt.Outcome.choices),
+    "followed_up": dict(Referral.Outcome.choices),
+    "finding": dict(Finding.choices),
+    "left": {status: Person.Status(status).label for status in Person.LEFT},
+    "care_visit": {
+        "fine": _("Managing as before"),
+        "clinic": _("They should go back to the clinic"),
+        "urgent": _("They need help now"),
+    },
 }
 
 LOCK = {
@@ -130,13 +87,47 @@ PEOPLE = {
     "bad_phone": _("Enter only the digits of the phone number."),
     "age_or_birth": _("The age and the date of birth disagree. Leave one empty."),
     "no_villages": _("No villages have reached this phone. Find a network, or ask your admin."),
+    "save_again": _("If it is right, press Save again."),
     "maybe_known": _("Is this one of these people?"),
     "someone_new": _("No, this is someone else"),
     "save": _("Save"),
     "history": _("Checks so far"),
     "no_history": _("No checks yet."),
     "left": _("Moved away or died"),
-    "confirm_left": _("They will leave your lists. Only your supervisor can undo this."),
+    "will_leave": _("They will leave today's list. You can still find them, and undo this."),
+    "has_left": _("They are not on today's list."),
+    "moved_back": _("They have moved back"),
+    "off_list": _("They are no longer on your list. Still tell the family this result."),
+    "due_from": _("Due on %s"),
+    "read_it": _("I have read it"),
+    "how_is_care": _("How are things since the last visit?"),
+    "care_hint": _(
+        "Ask about the carer too. Send them back to the clinic if they are much worse, have had "
+        "a bad fall, are losing weight, choke, are in pain, are aggressive or see things, or if "
+        "the carer cannot go on. Sudden confusion, signs of a stroke or any danger need help now."
+    ),
+}
+
+UNDOING = {
+    "saved": _("Saved. %s"),
+    "undo": _("Undo"),
+    "redo": _("Put back"),
+    "was_undone": _("Undone"),
+    "undo_something": _("Undo a mistake"),
+    "undo_hint": _("You can undo what you entered. For anything else, ask your supervisor."),
+    "undo_after_sync": _("Older entries can be undone once this phone has reached the server."),
+    "undo_this": _("Undo “%s”?"),
+    "redo_this": _("Put back “%s”?"),
+    "then_next": _("Their next step will then be:"),
+    "then_nothing": _("They will then have no next step."),
+    "answers_corrected": _("A check was corrected"),
+    "wrong_person": _("This check was of someone else"),
+    "whose_check": _("Whose check was it?"),
+    "whose_check_hint": _("If they are not here, register them first."),
+    "no_ones_check": _("No one's: take this check away"),
+    "move_check_to": _("Move this check to %s?"),
+    "slip_goes_too": _("Its referral will be undone. Refer the right person afterwards."),
+    "move_check": _("Move the check"),
 }
 
 CHECKS = {
@@ -147,18 +138,28 @@ CHECKS = {
         "To keep it private, a result is read aloud only with no network. Turn on flight mode."
     ),
     "no_voice": _("The phone could not speak. Download this language's voice in its settings."),
-    "no_informant": _("No one here knows them well"),
+    "continue": _("Continue"),
+    "left_out": _("This question is left out"),
+    "too_late": _("More than %s minutes have passed, so its answer would mean little."),
+    "was": _("Before: %s"),
     "your_answer": _("Your answer"),
     "check_answers": _("Check the answers"),
     "see_result": _("See the result"),
     "discard_draft": _("Throw away these answers"),
     "confirm_discard": _("Throw this away? It cannot be brought back."),
     "leave_unchanged": _("Leave it as it was"),
-    "finish_first": _("First finish, or throw away, the check that you have begun."),
     "not_given": _("Not given"),
     "say": _("Say to the family"),
     "next_step": _("Your next step"),
-    "result": _("Result"),
+    "still_needs_doctor": _("Whatever this check says, they still need a doctor."),
+    "tell_too": _("Tell them this too"),
+    "why": _("Why this advice"),
+    "figures": _("The figures"),
+    "changed_by": _("%s corrected the answers."),
+    "answers_are_right": _("I have checked: the answers are right"),
+    "mismatch": _("%(what)s: this check has “%(check)s”, but their details say “%(details)s”."),
+    "use_details": _("Score it again with their details"),
+    "use_check": _("The check is right: correct their details"),
     "change_answers": _("See or change the answers"),
     "supervisor_note": _("Your supervisor says:"),
     "advice_changed": _("The family was told “%(told)s”. The advice is now “%(now)s”."),
@@ -167,6 +168,14 @@ CHECKS = {
     "pdf_later": _("The PDF report will be here once this visit is sent."),
     "done": _("Done"),
     "refer": _("Refer to a doctor"),
+    "why_refer": _("Why do you want a doctor to see them?"),
+    "give_reason": _("Give a reason, in a few words."),
+    "already_referred": _("They already have a referral:"),
+    "nearest_doctor": _("The nearest doctor"),
+    "slip_closed": _("This referral is closed."),
+    "no_need": _("No doctor is needed"),
+    "no_need_hint": _("This ends the steps below. Your supervisor will see your name and reason."),
+    "why_no_need": _("Why is no doctor needed?"),
     "facility": _("Where should they go?"),
     "due_on": _("By which day?"),
     "bad_day": _("Choose a day in the next 12 months."),
@@ -192,8 +201,8 @@ SENDING = {
     "unreachable": _("The server cannot be reached. Your visits are kept, and will be sent later."),
     "unknown_phone": _("The server does not know this phone. Tell your admin. Nothing is lost."),
     "switched_off": _(
-        "Your admin has switched off this phone or your account. Visits that are waiting will "
-        "still be sent."
+        "Your account has changed, or this phone was switched off. Sign in again, or ask your "
+        "admin. Visits that are waiting will still be sent."
     ),
     "rejected": _("Not accepted"),
     "mend": _("Mend it"),
@@ -230,15 +239,13 @@ SHARED = {
     "too_long": _("Use %s characters or fewer."),
     "unusual": _("%(value)s is unusual: most are from %(low)s to %(high)s."),
     "cmhg": _("%(value)s looks like cmHg, so it is read as %(mmhg)s mmHg."),
+    "too_many_years": _("%(years)s years is too many for someone aged %(age)s."),
+    "added": _("This is added to the box before it."),
     "press_again": _("If it is right, press Continue again."),
     "impossible": _("The other answers make this %.1f, which is not possible."),
     "disagrees": _("The other answers make this %.1f. Correct one, or leave it empty."),
     "help_lines": _("Help lines"),
     "drivers": _("What raised and lowered it"),
-    "drivers_caption": _(
-        "Start from the typical %(start).1f in 100. Bars to the right raise it and bars to the "
-        "left lower it, to %(end).1f in 100."
-    ),
 }
 
-WORDS = LOCK | PEOPLE | CHECKS | SENDING | SHARED
+WORDS = LOCK | PEOPLE | UNDOING | CHECKS | SENDING | SHARED

@@ -73,7 +73,7 @@ def size() -> Figure:
     """Every file that the phone keeps, in all languages, each compressed with gzip."""
     files = [*release().values(), service_worker_content().encode()]
     kilobytes = sum(len(gzip.compress(file, compresslevel=6)) for file in files) / 1000
-    return Figure("the whole field app, compressed", kilobytes, "KB", 250)
+    return Figure("the whole field app, compressed", kilobytes, "KB", 150)
 
 
 def timed(app: FieldApp, selector: str, action: str) -> float:
@@ -88,7 +88,8 @@ def opening(app: FieldApp) -> Iterator[Figure]:
         to_pin.append(app.open().page.wait_for_function("window.openedAt").json_value() / 1000)
         to_list.append(timed(app, "[data-screen=today]", f"({TYPE})('pin', '{PIN}')"))
     yield Figure("field app opens offline, median", statistics.median(to_pin), "s", 1)
-    yield Figure(f"from PIN to today's list, {PEOPLE:,} people", statistics.median(to_list), "s", 1)
+    name = f"from PIN to today's list, {PEOPLE:,} people"
+    yield Figure(name, statistics.median(to_list), "s", 0.5)
 
 
 def searching(app: FieldApp) -> Iterator[Figure]:

@@ -1,6 +1,6 @@
 // Reads what was typed, by the limits that the server gives for each field.
-import { fill, pack, words } from "./pack.js";
-import { inMmhg, reconcile } from "./scoring/risk.js";
+import { questionnaire, scriptOf } from "./forms.js";
+import { fill, rules, words } from "./pack.js";
 
 // What the site's forms send for "don't know" and "none of these".
 export const [UNKNOWN, NONE] = ["unknown", "none"];
@@ -18,27 +18,27 @@ export const plainLine = (text) => text.replace(/[\s\p{Cc}]+/gu, " ").trim();
 
 const brief = (number) => Number(number.toFixed(1));
 
-function query(name, field, value) {
-  if (name === "systolic_bp" && inMmhg(value) !== value) return fill(words.cmhg, { value, mmhg: brief(inMmhg(value)) });
+function query(field, value) {
   const [low, high] = field.usual;
   return value < low || value > high ? fill(words.unusual, { value: brief(value), low, high }) : "";
 }
 
-export function readNumber(name, field, typed) {
+// `reread` may take the number to be in another unit.
+export function readNumber(field, typed, reread) {
   const text = plainDigits(typed).trim();
   if (!text) return { value: null };
   const value = /^(\d+([.,]\d*)?|[.,]\d+)$/.test(text) ? Number(text.replace(",", ".")) : NaN;
   const [low, high] = field.possible;
-  const measure = name === "systolic_bp" ? inMmhg(value) : value;
+  const { measure = value, query: otherUnit } = reread?.(value) ?? {};
   if (!(measure >= low && measure <= high)) return { error: fill(words.out_of_range, { low, high }) };
   if (field.whole && !Number.isInteger(value)) return { error: words.whole_number };
-  return { value, query: query(name, field, value) };
+  return { value, query: otherUnit ?? query(field, value) };
 }
 
 // `typed` is the list of values that the form has under that name.
-function readAnswer(name, field, typed) {
+function readAnswer(field, typed, reread) {
   const [text = ""] = typed;
-  if (field.kind === "number") return readNumber(name, field, text);
+  if (field.kind === "number") return readNumber(field, text, reread);
   if (field.kind === "checkbox") {
     return typed.length ? { value: typed.filter((sign) => sign !== NONE) } : { error: words.tick_any };
   }
@@ -50,24 +50,32 @@ function readAnswer(name, field, typed) {
   return { value: text === UNKNOWN ? null : /^\d+$/.test(text) ? Number(text) : text };
 }
 
+export const schoolingQuery = ({ age, education_years: years }) =>
+  (age && years > age - rules.SCHOOL_AGE ? fill(words.too_many_years, { years, age }) : "");
+
 // One screen's answers, what is wrong with them, and what deserves a second look.
-export function readStep(form, step, typed) {
-  const { fields } = pack.forms[form];
+export function readStep({ form, version, known, answers: saved }, step, given) {
+  const [{ fields }, { reread, reconcile, spread, queries: unlikely }] = [questionnaire(form, version), scriptOf(form)];
+  const typed = spread?.(given) ?? given;
   const [answers, errors, queries] = [{}, {}, {}];
   for (const name of step.fields) {
-    const { value = null, error, query } = readAnswer(name, fields[name], typed[name] ?? []);
+    const { value = null, error, query } = readAnswer(fields[name], typed[name] ?? [], (number) => reread?.(name, number));
     answers[name] = value;
     if (error || (value === null && step.required.includes(name))) errors[name] = error ?? words.required;
     if (query) queries[name] = query;
   }
-  if (form === "risk" && !Object.keys(errors).length) {
+  if (reconcile && !Object.keys(errors).length) {
     const worked = reconcile(answers);
     Object.assign(errors, worked.errors);
     for (const [name, value] of Object.entries(worked.derived)) {
-      const doubt = query(name, fields[name], value);
+      const doubt = query(fields[name], value);
       if (doubt) queries[name] = doubt;
     }
   }
+  // The age was given on another screen, and some answers must fit it.
+  const withAge = { age: known?.age ?? saved?.age, ...answers };
+  const doubts = Object.entries({ education_years: schoolingQuery(withAge), ...unlikely?.(withAge) });
+  for (const [name, doubt] of doubts) if (doubt && step.fields.includes(name)) queries[name] = doubt;
   return { answers, errors, queries };
 }
 

@@ -2,31 +2,39 @@
 import { askToPersist, device, install, whenIdle } from "./device.js";
 import { button, go, h, href, present, warn } from "./dom.js";
 import { guardAgainstDoubleTaps, shieldNewScreen } from "./double-tap.js";
-import { draftId } from "./drafts.js";
+import { draftAt } from "./drafts.js";
+import { loadScripts } from "./forms.js";
 import { chooseLanguage, chosenLanguage, fill, loadPack, pack, words } from "./pack.js";
-import { peopleOf } from "./people.js";
+import { personOf, referralsFor } from "./people.js";
 import { check } from "./screens/check.js";
 import { people, today } from "./screens/lists.js";
 import { choosePin, forgetPick, lockScreen } from "./screens/lock.js";
-import { left, missed, personPage } from "./screens/person.js";
+import { care, left, missed, personPage } from "./screens/person.js";
 import { phone } from "./screens/phone.js";
-import { diagnosis, refer, referralPage } from "./screens/referral.js";
+import { changeSlip, diagnosis, endNeed, refer, referralPage } from "./screens/referral.js";
 import { register } from "./screens/register.js";
 import { result } from "./screens/result.js";
+import { happened, undo, wrongPerson } from "./screens/undo.js";
 import { speakScreen } from "./speech.js";
 import { NotSaved } from "./storage/database.js";
+import { upgrade } from "./storage/format-1.js";
 import { countVisits } from "./storage/notebook.js";
 import { whoIsSignedIn } from "./storage/vaults.js";
 import { Syncer } from "./sync.js";
 
 // Each wraps a screen, finds what its address names, and gives null if that has gone.
 const ofPerson = (screen) => (context, personId, ...rest) => {
-  const person = peopleOf(context.book).get(personId);
+  const person = personOf(context.book, personId);
   return person ? screen({ ...context, person }, ...rest) : null;
 };
-const ofScreening = (screen) => ofPerson((context, id) => {
-  const screening = context.person.screenings.find((each) => each.id === id);
-  return screening ? screen({ ...context, screening }) : null;
+const ofScreening = (screen) => ofPerson((context, id, ...rest) => {
+  const screening = context.person.screenings.find((each) => each.id === id && each.form in pack.forms);
+  return screening ? screen({ ...context, screening }, ...rest) : null;
+});
+// One that the first release queued was known by its screening, until the server gave it an id.
+const ofSlip = (screen) => ofPerson((context, id) => {
+  const slip = referralsFor(context.person).find(({ referral, screening }) => id === referral || id === screening);
+  return slip ? screen({ ...context, slip }) : null;
 });
 
 const SCREENS = new Map(Object.entries({
@@ -36,12 +44,18 @@ const SCREENS = new Map(Object.entries({
   missed: ofPerson(missed),
   left: ofPerson(left),
   result: ofScreening(result),
-  refer: ofScreening(refer),
-  referral: ofScreening(referralPage),
-  diagnosis: ofScreening(diagnosis),
+  wrong: ofScreening(wrongPerson),
+  refer: ofPerson(refer),
+  referral: ofSlip(referralPage),
+  change: ofSlip(changeSlip),
+  diagnosis: ofPerson(diagnosis),
+  "no-need": ofPerson(endNeed),
+  care: ofPerson(care),
+  history: ofPerson(happened),
+  undo: ofPerson(undo),
 }));
 // These follow what sync brings. The others may have something typed in them.
-const LIVE = ["today", "person", "result", "phone"];
+const LIVE = ["today", "person", "result", "referral", "history", "phone"];
 
 const [header, main, footer] = ["header", "main", "footer"].map((tag) => document.querySelector(tag));
 const otherTabs = new BroadcastChannel("field");
@@ -92,8 +106,8 @@ async function draw() {
 
 // Back passes all the questions of a check that is done. The browser keeps only so many steps.
 function followHistory() {
-  const [name, personId, form] = location.hash.slice(2).split("/");
-  if (!book || name !== "check" || book.drafts.has(draftId(personId, form))) return draw();
+  const [name, personId, which] = location.hash.slice(2).split("/");
+  if (!book || name !== "check" || draftAt(book, personId, which)) return draw();
   const steps = Math.min(history.state?.questions ?? 0, history.length - 2);
   go("person", personId);
   if (steps) history.go(-steps);
@@ -107,10 +121,15 @@ function refresh() {
   const [name, content] = unlockedScreen();
   const fresh = h("div", content);
   if (name !== shown) draw();
-  else if (fresh.textContent !== main.textContent) main.replaceChildren(...fresh.childNodes);
+  else if (fresh.textContent !== main.textContent) {
+    main.querySelectorAll("details").forEach(({ open }, place) => fresh.querySelectorAll("details")[place]?.toggleAttribute("open", open));
+    main.replaceChildren(...fresh.childNodes);
+  }
 }
 
-function opened(notebook) {
+async function opened(notebook) {
+  // A full phone must still open, since sending is what frees it.
+  await upgrade(notebook).catch((error) => error instanceof NotSaved || Promise.reject(error));
   [book, session] = [notebook, null];
   // Two tabs would each work from their own memory of the records.
   otherTabs.postMessage("unlocked");
@@ -151,6 +170,7 @@ function giveUpSignIn() {
 async function start() {
   await loadPack();
   if (!isSecureContext) return main.replaceChildren(h("h1", words.app), h("p.card.alert", words.needs_https));
+  await loadScripts();
   addEventListener("unhandledrejection", ({ reason }) => warn(reason instanceof NotSaved ? words.not_saved : words.failed));
   addEventListener("hashchange", followHistory);
   addEventListener("redraw", draw);

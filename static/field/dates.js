@@ -31,7 +31,9 @@ export function dayIn(timeZone, time) {
   return ["year", "month", "day"].map((type) => parts.find((part) => part.type === type).value).join("-");
 }
 
-export const addDays = (day, days) => new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10);
+// Remembered, since today's list adds the same few intervals to the same days thousands of times.
+const sums = {};
+export const addDays = (day, days) => ((sums[days] ??= {})[day] ??= new Date(Date.parse(day) + days * DAY).toISOString().slice(0, 10));
 
 export const yearsBetween = (earlier, later) =>
   later.slice(0, 4) - earlier.slice(0, 4) - (later.slice(5) < earlier.slice(5));

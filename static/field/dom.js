@@ -56,9 +56,9 @@ export const button = (tag, label, action) =>
   h(tag, { type: "button", onclick: oneAtATime(action) }, label);
 
 // Pictured answers that each take one tap.
-export function taps(labels, action) {
+export function taps(labels, action, isPictured = true) {
   const choose = oneAtATime((event) => action(event.currentTarget.value));
-  const option = ([value, label]) => h("button.option", { value, onclick: choose }, picture(value), label);
+  const option = ([value, label]) => h("button.option", { value, onclick: choose }, isPictured && picture(value), label);
   return h("div", Object.entries(labels).map(option));
 }
 

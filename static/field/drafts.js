@@ -1,73 +1,125 @@
 // A check in progress: which screens it has, and how it starts and ends.
+// A new check is kept under its form's name. A correction is kept under its screening's id, and
+// holds only what she changed, so that looking changes nothing and no one else's change is undone.
+import { isSkipped, questionnaire } from "./forms.js";
 import { pack } from "./pack.js";
-import { ageOn } from "./people.js";
+import { ageOn, personOf, villageName } from "./people.js";
 import { assess } from "./scoring/assess.js";
 import { newId } from "./storage/sealing.js";
 
-// For each half, the question that opens it, and whether its answer does.
-const GATES = {
-  orientation: ["agreed", (answer) => answer === 1],
-  informant: ["informant", (answer) => answer !== null],
-};
+export const draftId = (personId, which) => `${personId} ${which}`;
 
-export const draftId = (personId, form) => `${personId} ${form}`;
+export const whichOf = (draft) => (draft.isMending ? draft.screening_id : draft.form);
 
-export const saveDraft = (book, draft) => book.save([["drafts", draftId(draft.person.id, draft.form), draft]]);
-
-export const isAnswered = (draft, step) => step.fields.every((name) => name in draft.answers);
-
-export function stepsOf({ form, answers, known }) {
-  const steps = pack.forms[form].steps.filter((step) => !(step.slug in known));
-  if (answers.urgent_signs?.length) return steps.slice(0, 1);
-  return steps.filter(({ part, slug }) => {
-    const [gate, opens] = GATES[part] ?? [slug];
-    return slug === gate || !(gate in answers) || opens(answers[gate]);
-  });
-}
+export const keyOf = (draft) => draftId(draft.person.id, whichOf(draft));
 
 const withoutNulls = (values) => Object.fromEntries(Object.entries(values).filter(([, value]) => value != null));
 
+export const changed = (before, after) =>
+  Object.fromEntries(Object.entries(after).filter(([name, value]) => JSON.stringify(value) !== JSON.stringify(before[name])));
+
+export function saveDraft(book, { stored, ...draft }) {
+  if (!draft.isMending) return book.save([["drafts", keyOf(draft), draft]]);
+  const answers = changed(stored, draft.answers);
+  const isChanged = Object.keys(answers).length > 0 || draft.typing;
+  return book.save([["drafts", keyOf(draft), isChanged && { ...draft, answers }]]);
+}
+
+export const isAnswered = (draft, step) => step.fields.every((name) => name in draft.answers);
+
+export function stepsOf({ form, version, answers, known }) {
+  const steps = questionnaire(form, version).steps.filter((step) => !(step.slug in known));
+  return answers.urgent_signs?.length ? steps.slice(0, 1) : steps.filter((step) => !isSkipped(step, answers));
+}
+
+// A clock that was set back hides how long it has been.
+export function isTooLate(draft, step) {
+  const since = Date.now() - draft.answered_at?.[step.deadline?.after];
+  return !isAnswered(draft, step) && (since < 0 || since > 60_000 * step.deadline?.minutes);
+}
+
 // What her list already says is not asked again.
-export function newDraft(book, person, form) {
-  const schooling = person.education_years ?? person.screenings.map(({ answers }) => answers.education_years).pop();
-  const known = {
+export function knownOf(book, person) {
+  return withoutNulls({
     age: ageOn(book.today(person), person),
     sex: person.sex || null,
     country: book.siteOf(person).country,
-    education_years: schooling,
-  };
-  return {
-    person: { id: person.id, name: person.name, village: person.village },
-    form,
-    version: pack.forms[form].version,
-    screening_id: newId(),
-    started_at: new Date().toISOString(),
-    known: withoutNulls(known),
-    answers: {},
-  };
+    education_years: person.education_years ?? person.screenings.map(({ answers }) => answers.education_years).pop(),
+  });
 }
 
-// A stored screening has no unknown answers, so they are put back for the parts that were asked.
-export function draftToMend(book, person, { id, form, answers: stored }) {
-  const { steps } = pack.forms[form];
-  const answers = { ...stored };
-  for (const { part, slug, fields } of stored.urgent_signs?.length ? [] : steps) {
-    const gate = GATES[part]?.[0];
-    const wasAsked = !gate || steps.some((other) => other.part === part && other.slug !== gate && other.slug in stored);
-    if (slug === gate ? !wasAsked : wasAsked) for (const name of fields) answers[name] ??= null;
+// Texts that take turns go on from the last that this person was given.
+function turnsFor(person, form) {
+  const turns = questionnaire(form).steps.filter(({ shows }) => shows).map(({ shows: { field, texts } }) => {
+    const last = person.screenings.map(({ answers }) => answers[field]).filter(Boolean).pop() ?? 0;
+    return [field, (last % texts.length) + 1];
+  });
+  return Object.fromEntries(turns);
+}
+
+export const newDraft = (book, person, form) => ({
+  person: { id: person.id, name: person.name, village: person.village },
+  form,
+  version: pack.forms[form].version,
+  screening_id: newId(),
+  started_at: new Date().toISOString(),
+  known: knownOf(book, person),
+  answers: turnsFor(person, form),
+});
+
+// A stored screening has no unknown answers, so they are put back for the screens that were asked.
+export function asAnswered({ form, form_version, answers: given }) {
+  const steps = given.urgent_signs?.length ? [] : questionnaire(form, form_version).steps;
+  const wasAnswered = steps.filter(({ fields }) => fields.some((name) => name in given));
+  let answers = given;
+  for (const step of steps) {
+    if (isSkipped(step, answers)) continue;
+    const filled = { ...Object.fromEntries(step.fields.map((name) => [name, null])), ...answers };
+    // A file may hold a half without the question that opens it. That one is then asked.
+    if (!wasAnswered.some((other) => isSkipped(other, filled) && !isSkipped(other, answers))) answers = filled;
   }
-  return { ...newDraft(book, person, form), screening_id: id, known: {}, answers, isMending: true };
+  return answers;
+}
+
+// The draft as it stands now: with the person's latest details, or over the latest stored answers.
+export function draftAt(book, personId, which) {
+  const [begun, person] = [book.drafts.get(draftId(personId, which)), personOf(book, personId)];
+  if (!person) return begun?.isMending ? null : begun;
+  const screening = person.screenings.find(({ id, form }) => id === which && form in pack.forms);
+  if (screening) {
+    const fresh = newDraft(book, person, screening.form);
+    const stored = { ...fresh.answers, ...asAnswered(screening) };
+    const mending = { version: screening.form_version, screening_id: which, known: {}, isMending: true, stored };
+    return { ...fresh, ...begun, ...mending, answers: { ...stored, ...begun?.answers } };
+  }
+  if (!begun || begun.isMending) return null;
+  return { ...begun, person: { ...begun.person, name: person.name }, known: { ...begun.known, ...knownOf(book, person) } };
+}
+
+// What was answered on a screen that is now skipped is left out. An urgent sign keeps all.
+function answersOf(draft) {
+  const { steps } = questionnaire(draft.form, draft.version);
+  const namesIn = (some) => some.flatMap(({ fields, shows }) => (shows ? [...fields, shows.field] : fields));
+  const asked = namesIn(steps.filter((step) => !isSkipped(step, draft.answers)));
+  const skipped = namesIn(steps).filter((name) => !asked.includes(name));
+  const given = Object.entries(draft.answers).filter(([name]) => !skipped.includes(name));
+  return withoutNulls({ ...Object.fromEntries(given), ...draft.known });
+}
+
+export const isChanged = (draft) => !draft.isMending || Object.keys(changed(draft.stored, draft.answers)).length > 0;
+
+// A check, as `queueAll` takes it. A correction has not been told to the family until she says so.
+export function checkRecord(book, person, { id, form, form_version, answers, started_at = new Date().toISOString() }, isRevision) {
+  const result = assess(form, answers, book.setup.models[form]);
+  // By these a reviewer can place someone whom the server has lost.
+  const about = { name: person.name, household: person.household ?? "", village: person.village, village_name: villageName(book, person.village) };
+  const record = { kind: "screened", screening: id, form, form_version, answers, started_at, told: isRevision ? null : result.advice, language: pack.language, about };
+  return [person, record, { result, isRevision }];
 }
 
 // The visit joins the outbox in the same write that ends its draft.
-export async function finish(book, draft) {
-  const { person, form, screening_id, started_at } = draft;
-  const asked = stepsOf(draft).flatMap((step) => step.fields);
-  const isUrgent = draft.answers.urgent_signs?.length;
-  const given = Object.entries(draft.answers).filter(([name]) => isUrgent || asked.includes(name));
-  const answers = withoutNulls({ ...draft.known, ...Object.fromEntries(given) });
-  const result = assess(form, answers, book.setup.models[form]);
-  const record = { kind: "screening", screening_id, form, form_version: draft.version, answers, started_at, told_advice: result.advice };
-  const isRevision = draft.isMending && !draft.isRejected;
-  await book.queue(person, record, { shown: { result, isRevision }, alongWith: [["drafts", draftId(person.id, form)]] });
+export function finish(book, draft) {
+  const screening = { id: draft.screening_id, form: draft.form, form_version: draft.version, answers: answersOf(draft), started_at: draft.started_at };
+  const person = personOf(book, draft.person.id) ?? draft.person;
+  return book.queueAll([checkRecord(book, person, screening, draft.isMending)], [["drafts", keyOf(draft)]]);
 }

@@ -1,43 +1,45 @@
 // Her people: the server's copy, with the records that it does not yet show laid over it.
 import { plainDigits } from "./answers.js";
 import { yearsBetween } from "./dates.js";
-import { fill, rules, words } from "./pack.js";
+import { withRecord } from "./facts.js";
+import { fill, pack, rules, words } from "./pack.js";
+import { referralsOf } from "./pathway/referrals.js";
+import { historyOf } from "./pathway/steps.js";
+import { readEntry, readPerson } from "./storage/format-1.js";
 import { inOrder } from "./storage/notebook.js";
 
-export const LEFT = ["moved", "died"];
-
-function withScreening(person, id, change) {
-  const earlier = person.screenings.find((screening) => screening.id === id);
-  const changed = { ...earlier, ...change(earlier) };
-  const screenings = earlier ? person.screenings.map((each) => (each === earlier ? changed : each)) : [...person.screenings, changed];
-  return { ...person, screenings: screenings.filter((screening) => screening.result) };
+export function peopleOf(book) {
+  if (book.overlaid) return book.overlaid;
+  const people = new Map();
+  for (const group of book.people.values()) for (const id in group) people.set(id, readPerson(group[id]));
+  for (const entry of inOrder([...book.accepted.values(), ...book.outbox.values()]).map(readEntry)) {
+    const { person_id: id, kind, about } = entry.record;
+    // Someone who left her list while she was with them.
+    const stranger = { id, name: entry.name, village: about?.village, facts: [], screenings: [], isOffList: kind !== "registered" || Boolean(entry.isOffList) };
+    people.set(id, withRecord(people.get(id) ?? stranger, entry));
+  }
+  return (book.overlaid = people);
 }
 
-// Each returns the person as the record leaves them.
-const EFFECTS = {
-  person: (person, { id, age, ...details }, { day }) => ({ ...person, ...details, stated_age: age, stated_age_on: day }),
-  leaving: (person) => ({ ...person, hasLeft: true }),
-  attempt: (person, { outcome }, { day }) => ({ ...person, attempt: { outcome, made_on: day } }),
-  screening: (person, { screening_id: id, form, answers, told_advice }, { day, result }) =>
-    withScreening(person, id, (earlier) =>
-      ({ ...(!earlier && { id, form, told_advice, taken_on: day }), answers, result, review_state: "new", isUnsent: true })),
-  referral: (person, { screening_id, facility, code, due_on }) =>
-    withScreening(person, screening_id, (earlier) => ({ referral: { state: "open", ...earlier?.referral, facility, code, due_on } })),
-  outcome: (person, { screening_id, state, diagnosis }) => ({
-    ...withScreening(person, screening_id, (earlier) => ({ referral: { ...earlier?.referral, state, diagnosis } })),
-    hasLeft: LEFT.includes(state),
-  }),
-};
+export const personOf = (book, id) => peopleOf(book).get(id);
 
-export function peopleOf(book) {
-  const people = new Map([...book.people.values()].flatMap(Object.entries));
-  for (const entry of inOrder([...book.accepted.values(), ...book.outbox.values()])) {
-    const { person_id: id, kind } = entry.record;
-    const person = people.get(id) ?? { id, name: entry.name, screenings: [] };
-    people.set(id, EFFECTS[kind](person, entry.record, entry));
-  }
-  for (const person of people.values()) if (person.hasLeft) people.delete(person.id);
-  return people;
+const histories = new WeakMap();
+
+export function historyFor(person) {
+  if (!histories.has(person)) histories.set(person, historyOf(person.facts));
+  return histories.get(person);
+}
+
+export const referralsFor = (person) => referralsOf(historyFor(person));
+
+// Where a check's age, sex or schooling is not what their details say: each as the details have it.
+export function mismatches(book, person, { answers, taken_on }) {
+  const today = book.today(person);
+  const now = ageOn(today, person);
+  const details = { age: now && now - Math.max(yearsBetween(taken_on, today), 0), sex: person.sex || null, education_years: person.education_years };
+  // A birthday may lie between the two.
+  const differs = ([name, value]) => value != null && answers[name] != null && (name === "age" ? Math.abs(value - answers.age) > 1 : value !== answers[name]);
+  return Object.fromEntries(Object.entries(details).filter(differs));
 }
 
 export function ageOn(day, { birth_date, stated_age, stated_age_on }) {
@@ -50,7 +52,7 @@ export const villageName = (book, id) => book.setup.villages.find((village) => v
 export function describe(book, person) {
   const age = ageOn(book.today(person), person);
   const years = age !== null && fill(person.birth_date ? words.exact_age : words.about_age, age);
-  return [years, villageName(book, person.village), person.household].filter(Boolean).join(" · ");
+  return [pack.statuses[historyFor(person).status], years, villageName(book, person.village), person.household].filter(Boolean).join(" · ");
 }
 
 // The same for Ramkali, Ram Kali and Raam Kalee, as in records/flags.py.
@@ -64,20 +66,21 @@ export function likelyDuplicates(book, newcomer) {
   const age = ageOn(today, newcomer);
   return [...peopleOf(book).values()].filter((person) =>
     person.village === newcomer.village &&
+    historyFor(person).status !== "mistake" &&
     (person.sex || newcomer.sex) === newcomer.sex &&
     Math.abs((ageOn(today, person) ?? age) - age) <= rules.YEARS_APART &&
     nameKey(person.name) === key);
 }
 
-// Returns a search over her people, in the order of their names.
+// Returns a search over her people, in the order of their names. Those who have left come last.
 export function searchIn(book) {
   const villages = new Map(book.setup.villages.map(({ id, name }) => [id, nameKey(name)]));
   const index = [...peopleOf(book).values()].map((person) => {
-    const codes = person.screenings.map(({ referral }) => referral?.code ?? "");
+    const codes = person.facts.filter(({ code }) => code).map(({ code }) => code);
     const keys = [person.name, person.household ?? "", person.phone ?? "", ...codes].map(nameKey);
-    return { person, text: [...keys, villages.get(person.village)].join(" ") };
+    return { person, hasLeft: historyFor(person).status !== "active", text: [...keys, villages.get(person.village)].join(" ") };
   });
-  index.sort((a, b) => (a.text < b.text ? -1 : 1));
+  index.sort((a, b) => a.hasLeft - b.hasLeft || (a.text < b.text ? -1 : 1));
   return (query) => {
     const parts = query.split(/\s+/).map(nameKey);
     return index.filter(({ text }) => parts.every((part) => text.includes(part))).map(({ person }) => person);

@@ -3,7 +3,7 @@ import { DAY } from "./dates.js";
 import { pack, rules } from "./pack.js";
 import { countVisits, inOrder, rowId } from "./storage/notebook.js";
 
-const FORMAT = 1;
+const FORMAT = 2;
 const PATIENCE = 60_000;
 const [FIRST_RETRY, LAST_RETRY, WHEN_ALL_IS_SENT] = [3_000, 60_000, 300_000];
 
@@ -29,13 +29,19 @@ function others(book) {
   const listed = stamps(book);
   const queued = [...book.outbox.values(), ...book.accepted.values()].map(({ record }) => record.person_id);
   const drafted = [...book.drafts.values()].map(({ person }) => person.id);
-  return [...new Set([...queued, ...drafted, ...Object.keys(book.note("sent"))])].filter((id) => !(id in listed));
+  return [...new Set([...queued, ...drafted, ...Object.keys(book.note("sent"))])].filter((id) => !(id in listed)).slice(0, rules.MOST_PEOPLE);
 }
 
-async function exchange(book, batch, isLast, mustCompare) {
+// What to compare when the checksums differ. A list too long for one request goes a group at a time.
+function comparison(book, round) {
+  const all = Object.entries(stamps(book));
+  const group = all.length > rules.MOST_PEOPLE ? (round % 16).toString(16) : "";
+  return { group, holding: Object.fromEntries(all.filter(([id]) => id.startsWith(group))) };
+}
+
+async function exchange(book, batch, isLast, compared) {
   const { synced_at, cursor } = book.note("sync");
   const sending = new Set(batch.map(rowId));
-  const holding = mustCompare ? stamps(book) : null;
   const body = JSON.stringify({
     format: FORMAT,
     sent_at: new Date().toISOString(),
@@ -43,7 +49,7 @@ async function exchange(book, batch, isLast, mustCompare) {
     language: pack.language,
     records: batch.map((entry) => entry.record),
     unsent: countVisits([...book.outbox.keys()].filter((id) => !sending.has(id))),
-    fetch: isLast ? { cursor, setup: book.setup.version, holding, others: others(book) } : null,
+    fetch: isLast ? { cursor, setup: book.setup.version, ...compared, others: others(book) } : null,
   });
   const reply = await (await callServer(book, "sync", { method: "POST", body })).json();
   // A Wi-Fi portal also answers 200.
@@ -68,8 +74,11 @@ function peopleChanges(book, { people, gone, cursor, tally, setup }) {
   const groups = {};
   const groupOf = (id) => (groups[id[0]] ??= { ...book.people.get(id[0]) });
   for (const person of people) groupOf(person.id)[person.id] = person;
+  // A check that was begun can still be finished, unless they had died or moved.
+  const hadLeft = new Set(gone.filter((id) => (groupOf(id)[id]?.status ?? "active") !== "active"));
   for (const id of gone) delete groupOf(id)[id];
   return [
+    ...[...book.drafts].filter(([, { person }]) => hadLeft.has(person.id)).map(([id]) => ["drafts", id]),
     ...Object.entries(groups).map(([group, members]) => ["people", group, members]),
     ["notes", "sync", { ...book.note("sync"), cursor }],
     ["notes", "tally", tally],
@@ -88,11 +97,15 @@ async function forget(book, personIds) {
 
 // The note "sent" says when each person's last record was sent.
 function settle(book) {
-  const now = Date.parse(book.note("sync").synced_at);
+  const { synced_at, is_off } = book.note("sync");
   const lastSent = { ...book.note("sent") };
-  for (const { record } of book.accepted.values()) lastSent[record.person_id] = now;
-  const moves = [...book.accepted].flatMap(([id, entry]) => [["accepted", id], ["sent", id, entry]]);
-  return moves.length ? [...moves, ["notes", "sent", lastSent]] : [];
+  // Someone may leave her list during a visit. Their result stays for the day, for her to tell them.
+  const isStillShown = ({ record: { person_id: id }, day }) => !is_off && !book.people.get(id[0])?.[id] && day >= book.today();
+  const settled = [...book.accepted].filter(([, entry]) => !isStillShown(entry));
+  for (const [, { record }] of settled) lastSent[record.person_id] = Date.parse(synced_at);
+  const moves = settled.flatMap(([id, entry]) => [["accepted", id], ["sent", id, entry]]);
+  const marks = [...book.accepted].filter(([, entry]) => isStillShown(entry) && !entry.isOffList).map(([id, entry]) => ["accepted", id, { ...entry, isOffList: true }]);
+  return [...marks, ...(moves.length ? [...moves, ["notes", "sent", lastSent]] : [])];
 }
 
 async function prune(book) {
@@ -115,11 +128,11 @@ async function sendAllAgain(book) {
 }
 
 async function syncFully(book) {
-  let mustCompare = false;
+  let [mustCompare, round] = [false, 0];
   for (;;) {
     const waiting = unsent(book);
     const batch = waiting.slice(0, rules.MOST_RECORDS);
-    const reply = await exchange(book, batch, batch.length === waiting.length, mustCompare);
+    const reply = await exchange(book, batch, batch.length === waiting.length, mustCompare ? comparison(book, round++) : {});
     const { changes } = reply;
     await book.save(() => (reply.restored ? sendAllAgain(book) : receiptChanges(book, batch, reply)));
     if (changes) await book.save(() => peopleChanges(book, changes));

@@ -1,61 +1,62 @@
-// What is due today, and the month's tally.
+// Today's list: the steps that the table says are due, and what only this phone knows of.
 import { addDays } from "./dates.js";
+import { draftAt, whichOf } from "./drafts.js";
 import { pack, rules } from "./pack.js";
-import { peopleOf } from "./people.js";
-import { verdictOf } from "./scoring/assess.js";
+import { historyFor, peopleOf } from "./people.js";
+import { readEntry } from "./storage/format-1.js";
 
-export const needsDoctor = ({ result }) => ["see_doctor", "urgent"].includes(result.advice);
+export const isDue = (step, today) => step.urgent || step.due <= today;
 
-// The advice is no longer what the family was told, and she has not yet told them so.
-export function mustRetell(book, { id, told_advice, result }) {
-  const told = book.note("retold")[id] ?? told_advice;
-  return Boolean(told) && told !== (result.advice ?? told);
+// The screen that deals with a step.
+export function addressOf({ id, screenings }, { step, screening, referral }) {
+  if (step === "care_visit") return ["care", id];
+  if (step === "find_out" && referral) return ["diagnosis", id, referral];
+  if (rules.NEEDS.includes(step) && referral) return ["referral", id, referral];
+  if (step === "find_out") return ["diagnosis", id];
+  if (step === "invite") return ["refer", id];
+  const isShown = screenings.some((each) => each.id === screening && each.form in pack.forms);
+  return isShown && !rules.CHECKS.includes(step) ? ["result", id, screening] : ["person", id];
 }
 
-export function repeatDay(screening) {
-  const days = screening.form === "memory" && rules.REPEAT_DAYS[verdictOf(screening)];
-  return days ? addDays(screening.taken_on, days) : null;
-}
-
-// Each task is its kind, and then the address of the screen that deals with it.
-function* tasksOf(book, person, today) {
-  const { id, screenings, attempt } = person;
-  const awayDays = attempt ? rules.RETURN_DAYS[attempt.outcome] : 0;
-  // No refusal hides someone who needs a doctor for longer than a day.
-  const isBack = (mostDays) => !attempt || addDays(attempt.made_on, Math.min(awayDays, mostDays)) <= today;
-  const latest = screenings.filter((each) => each.form === "memory" || needsDoctor(each)).pop();
-  for (const screening of screenings) {
-    const { referral, result } = screening;
-    const isUrgent = result.advice === "urgent";
-    if (mustRetell(book, screening)) yield ["changed", "result", id, screening.id];
-    if (screening.review_state === "needs_fix") yield ["fix", "result", id, screening.id];
-    if (referral?.state === "open" && (isUrgent || (referral.due_on <= today && isBack(1)))) {
-      yield [isUrgent ? "urgent" : "chase", "referral", id, screening.id];
-    }
-    if (screening === latest && !referral && needsDoctor(screening) && (isUrgent || isBack(1))) {
-      yield [isUrgent ? "urgent" : "refer", "result", id, screening.id];
-    }
+// A note with "needs a fix" is a step of the table. Any other waits here until she has read it.
+export function unreadNotes(book, person, today) {
+  const notes = [];
+  for (const { review } of historyFor(person).checks.values()) {
+    const isNews = review && (review.value === "rejected" || (review.note && review.value !== "needs_fix"));
+    if (isNews && !book.note("read")[review.id] && addDays(review.on, rules.NOTE_DAYS) >= today) notes.push(review);
   }
-  if (!isBack(Infinity)) return;
-  if (!screenings.some(({ form, result }) => form === "memory" && result.status !== "urgent")) {
-    if (!latest || (latest.referral && latest.referral.state !== "open")) yield ["first", "person", id];
-  } else if ((repeatDay(latest) ?? "never") <= today) yield ["repeat", "person", id];
+  return notes;
 }
 
-// One task a person, the most urgent first.
+export function markRead(book, { id, on }) {
+  const recent = Object.entries(book.note("read")).filter(([, day]) => addDays(day, rules.NOTE_DAYS) >= book.today());
+  return book.save([["notes", "read", { ...Object.fromEntries(recent), [id]: on }]]);
+}
+
+// One line a person, the most pressing first. `step` is the table's own, where the line is one.
 export function todaysTasks(book) {
-  const [today, people, ranks] = [book.today(), peopleOf(book), Object.keys(pack.tasks)];
+  const [today, people] = [book.today(), peopleOf(book)];
+  const routine = rules.STEPS.filter((step) => rules.CHECKS.includes(step));
+  const ranks = ["urgent", "rejected", ...rules.STEPS.filter((step) => !routine.includes(step)), "note", "draft", ...routine];
   const found = new Map();
-  function add(person, [kind, ...address]) {
-    const task = { person, kind, address, rank: ranks.indexOf(kind) };
-    if (!(found.get(person.id)?.rank <= task.rank)) found.set(person.id, task);
+  function add(task, rank = ranks.indexOf(task.kind)) {
+    if (!(found.get(task.person.id)?.rank <= rank)) found.set(task.person.id, Object.assign(task, { rank }));
   }
-  for (const person of people.values()) for (const task of tasksOf(book, person, today)) add(person, task);
-  for (const { person, form } of book.drafts.values()) {
-    if (form in pack.forms) add(people.get(person.id) ?? person, ["draft", "check", person.id, form]);
+  for (const person of people.values()) {
+    if (person.isOffList) continue;
+    const due = historyFor(person).steps.filter((step) => isDue(step, today));
+    const [step] = due;
+    if (step) add({ person, kind: step.step, step, others: due.slice(1).filter((each) => !routine.includes(each.step)) }, step.urgent ? 0 : Math.min(...due.map((each) => ranks.indexOf(each.step))));
+    const [note] = unreadNotes(book, person, today);
+    if (note) add({ person, kind: "note", address: ["person", person.id] });
+  }
+  for (const draft of book.drafts.values()) {
+    const [person, which] = [people.get(draft.person.id), whichOf(draft)];
+    if (!(draft.form in pack.forms) || (person && historyFor(person).status !== "active") || !draftAt(book, draft.person.id, which)) continue;
+    add({ person: person ?? draft.person, kind: "draft", address: ["check", draft.person.id, which] });
   }
   for (const { rejected, record, name } of book.outbox.values()) {
-    if (rejected) add(people.get(record.person_id) ?? { id: record.person_id, name }, ["rejected", "phone"]);
+    if (rejected) add({ person: people.get(record.person_id) ?? { id: record.person_id, name }, kind: "rejected", address: ["phone"] });
   }
   return [...found.values()].sort((a, b) => a.rank - b.rank || (a.person.name < b.person.name ? -1 : 1));
 }
@@ -63,9 +64,11 @@ export function todaysTasks(book) {
 export function monthsTally(book) {
   const month = book.today().slice(0, 7);
   const counts = book.note("tally").month === month ? { ...book.note("tally") } : {};
-  for (const { record, day, isRevision } of book.outbox.values()) {
-    const name = record.kind === "referral" ? "referred" : (record.outcome ?? record.kind);
-    if (day.startsWith(month) && !isRevision) counts[name] = (counts[name] ?? 0) + 1;
+  const entries = [...book.outbox.values()].map(readEntry);
+  const undone = entries.map(({ record }) => record.fact);
+  for (const { record, day, isRevision } of entries) {
+    const name = { screened: "screening", referred: "referred", not_seen: record.value }[record.kind];
+    if (name && day.startsWith(month) && !isRevision && !undone.includes(record.id)) counts[name] = (counts[name] ?? 0) + 1;
   }
   return counts;
 }

@@ -4,6 +4,7 @@ from django.utils import translation
 from playwright.sync_api import expect
 
 from screening.fieldwork.words import WORDS
+from screening.instruments import INSTRUMENTS
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.factories import PASSWORD
 
@@ -36,6 +37,23 @@ ANSWER_QUESTIONS = """async ([answers, until]) => {
       await new Promise((resolve) => setTimeout(resolve));
     }
   }
+}"""
+
+
+LOAD_STORAGE = """async ({ vaults, rows }) => {
+  const bytes = (base64) => Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0));
+  const revive = (key, value) => (["salt", "sealed"].includes(key) ? bytes(value) : value);
+  const request = indexedDB.open("memorycheck-field", 1);
+  request.onupgradeneeded = () => {
+    const fill = (name, keyPath, values) => {
+      const store = request.result.createObjectStore(name, { keyPath });
+      for (const value of values) store.put(JSON.parse(JSON.stringify(value), revive));
+    };
+    fill("vaults", "id", vaults);
+    fill("rows", ["vault", "shelf", "id"], rows);
+  };
+  await new Promise((resolve) => (request.onsuccess = resolve));
+  request.result.close();
 }"""
 
 
@@ -79,6 +97,12 @@ class FieldApp:
         self.page.goto(f"{self.url}/field/")
         self.wait_for("lock")
         return self
+
+    def load_storage(self, stored):
+        """Opens the app on what an earlier release kept in IndexedDB."""
+        self.page.goto(f"{self.url}/field/manifest.json")
+        self.page.evaluate(LOAD_STORAGE, stored)
+        return self.open()
 
     def sign_in(self, username, password=PASSWORD, pin=PIN):
         """Returns once the app has synced and can work offline."""
@@ -144,7 +168,7 @@ class FieldApp:
 
     def begin(self, form="memory"):
         """From a person's page."""
-        self.main.locator("button.button").nth(("memory", "risk").index(form)).click()
+        self.tap(INSTRUMENTS[form].title)
         self.wait_for("check")
 
     def answer(self, answers, until=None):
@@ -158,12 +182,56 @@ class FieldApp:
         self.wait_for("result")
         return self.page.url.rpartition("/")[2]
 
-    def refer(self):
-        """From a result to the slip. Returns its code."""
+    def refer(self, reason=None):
+        """From a result or a person's page to the slip. Returns its code."""
         self.tap("refer")
+        if reason:
+            self.page.fill("[name=reason]", reason)
         self.page.locator("[name=facility]").first.check()
         self.tap("save")
         return self.page.inner_text(".code")
+
+    def choose(self, value):
+        self.page.click(f"button[value='{value}']")
+
+    def tasks(self):
+        """Today's list: each line's kind, and whose it is."""
+        self.go("today")
+        read = "rows => rows.map(row => [row.dataset.task, row.querySelector('b').textContent])"
+        return self.page.eval_on_selector_all("[data-task]", read)
+
+    def steps(self, name):
+        """All their next steps, due or not."""
+        self.open_person(name)
+        return self.page.eval_on_selector_all("[data-task]", "all => all.map(s => s.dataset.task)")
+
+    def open_result(self, name):
+        """Of their latest check."""
+        self.open_person(name)
+        self.main.locator("h2 + .rows a[href^='#/result/']").first.click()
+        self.wait_for("result")
+
+    def change_details(self, name, **typed):
+        self.open_person(name)
+        self.tap("change_details")
+        for field, value in typed.items():
+            if field == "sex":
+                self.page.check(f"[name=sex][value={value}]")
+            else:
+                self.page.fill(f"[name={field}]", str(value))
+        self.tap("save")
+        self.page.locator("main:not([data-screen=details])").wait_for()
+
+    def undo(self, name, fact):
+        """Undoes, or puts back, their latest fact of a kind such as "left:died"."""
+        self.open_person(name)
+        self.tap("undo_something")
+        self.main.locator(f"[data-fact='{fact}'] a").first.click()
+        self.wait_for("undo")
+        will_do = self.main.inner_text()
+        self.main.locator("button.button").click()
+        self.wait_for("person")
+        return will_do
 
     def open_task(self, name):
         self.go("today")
@@ -181,15 +249,14 @@ class FieldApp:
     def mend(self, name, changes):
         """Mends the visit that a reviewer returned. Returns the note as the phone showed it."""
         self.open_task(name)
-        note = self.main.locator(".card.alert p").first.inner_text()
+        note = self.main.locator(".card.alert .note").first.inner_text()
         self.tap("mend")
         self.change_answers(changes)
         return note
 
     def record_outcome(self, name, state="attended", diagnosis="unknown"):
-        """Of their latest screening's referral."""
+        """Of their latest referral."""
         self.open_person(name)
-        self.main.locator(".rows a").first.click()
         self.tap("slip")
         self.page.click(f"button[value={state}]")
         if state == "attended":

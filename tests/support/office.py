@@ -14,6 +14,8 @@ from django.utils import timezone
 from screening.records.services import erase
 from screening.records.models import *
 from screening.records import services
+from screening.records.history import history_of
+from questionnaires.validation import check
 from tests.support.factories import *
 password = make_password(PASSWORD)
 def new_worker(**site):
@@ -56,13 +58,29 @@ class Office:
         return value
 
     def new_worker(self, **site):
-        """In a site of her own. Sets `worker`, `site`, `people` and `screenings`."""
+        """In a site of her own. Sets `worker`, `site`, `people`, `screenings` and `staff`."""
         return self(
             f"worker = new_worker(**{site!r})",
             "site = worker.sites.get()",
             "people = Person.objects.filter(site=site)",
             "screenings = Screening.objects.filter(site=site)",
+            "staff = Account.objects.get_or_create(username='office', role='admin')[0]",
             "worker.username",
+        )
+
+    def decide(self, state, note=""):
+        """Reviews every screening of her site."""
+        seen = "[(each, each.version) for each in screenings.all()]"
+        assert self(
+            f"len(services.decide(seen={seen}, state={state!r}, note={note!r}, actor=staff))"
+        )
+
+    def import_rescue_file(self, path):
+        return self(
+            "from pathlib import Path",
+            "from screening.fieldwork.rescue import import_rescue_file",
+            "admin = Account.objects.get_or_create(username='office', role='admin')[0]",
+            f"import_rescue_file(content=Path({str(path)!r}).read_bytes(), actor=admin)",
         )
 
     def rows(self, queryset, *fields):

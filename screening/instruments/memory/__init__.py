@@ -62,7 +62,7 @@ class Memory(Instrument):
             **constants(rules, "HIGH_PROBABILITY", "STRICTEST_SCHOOLING", "SAYS_NOTHING_ALONE"),
             **constants(rules, "NOTICED"),
             **constants(wording, "WARNING_ADVICE", "HISTORY_ADVICE", "DOUBTS", "WORDS"),
-            **constants(family, "UNUSUAL_BEFORE_AGE", "RAISE_THE_NUMBER"),
+            **constants(family, "UNUSUAL_BEFORE_AGE", "RAISE_THE_NUMBER", "OF_THE_MODEL"),
         }
 
     def invent(self, random: Random, about: Answers, decline: float) -> Answers:

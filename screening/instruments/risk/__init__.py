@@ -48,7 +48,12 @@ class Risk(Instrument):
         return wording.describe(entry, is_beside_main=is_beside_main)
 
     def phone_data(self) -> dict[str, Any]:
-        return constants(form, "ROUNDING", "IMPERIAL", "CMHG") | constants(wording, "WORDS")
+        return {
+            **constants(form, "ROUNDING", "IMPERIAL", "CMHG"),
+            **constants(wording, "WORDS"),
+            "IN_ONE_BOX": {name: both.pattern for name, both in form.IN_ONE_BOX.items()},
+            "BOTH_PRESSURES": form.BOTH_PRESSURES.pattern,
+        }
 
     def invent(self, random: Random, about: Answers, decline: float) -> Answers:
         return {

@@ -1,19 +1,34 @@
-import { scoreMemory } from "./memory.js";
-import { scoreRisk } from "./risk.js";
+// The path of screening/instruments/assess.py. A form with no script is scored by its floors.
+import { inWords } from "../answers.js";
+import { questionnaire, scriptOf } from "../forms.js";
+import { pack, rules } from "../pack.js";
+import { advise } from "./floors.js";
 
-const SCORERS = { memory: scoreMemory, risk: scoreRisk };
-
-export function assess(form, answers, model) {
-  if (answers.urgent_signs?.length) return { status: "urgent", advice: "urgent", detail: {} };
-  return SCORERS[form](answers, model);
+export function assess(form, given, model) {
+  if (given.urgent_signs?.length) return { status: "urgent", advice: "urgent", detail: {} };
+  const { score } = scriptOf(form);
+  if (score) return score(given, model);
+  const { floors, advice_otherwise } = pack.forms[form];
+  const unknown = Object.fromEntries(Object.keys(questionnaire(form).fields).map((name) => [name, null]));
+  const { advice = advice_otherwise, reasons } = advise(floors, { ...unknown, ...given });
+  return { status: "scored", advice, detail: { reasons } };
 }
 
-// The key of a result's wording, as in results/wording/.
-export function verdictOf({ form, result }) {
+// Its key among the form's verdicts.
+export function verdictOf({ form, answers, result }) {
   if (result.status === "urgent") return "urgent";
-  if (form === "risk") return result.probability == null ? "too_young" : (result.advice ?? "not_raised");
-  const { reasons } = result.detail;
-  if (reasons.includes("rapid_decline")) return "see_doctor_soon";
-  const isIncomplete = result.status === "insufficient" || (result.advice === "follow_up" && reasons.every((reason) => reason === "doubtful"));
-  return isIncomplete ? "incomplete" : result.advice;
+  return scriptOf(form).verdict?.(answers, result) ?? result.advice ?? rules.NO_ADVICE;
+}
+
+// The verdict's sentences, and the reasons for it.
+export function explain(screening) {
+  const { form, answers, result } = screening;
+  const verdict = verdictOf(screening);
+  if (verdict === "urgent") {
+    const reasons = answers.urgent_signs.map((sign) => inWords(pack.about.urgent_signs, [sign]));
+    return { ...pack.urgent.verdict, steps: [pack.urgent.stay], reasons: [...reasons, pack.urgent.why], figures: [] };
+  }
+  const { verdicts, reasons } = pack.forms[form];
+  const usual = { steps: [], figures: [], reasons: (result.detail.reasons ?? []).map((code) => reasons[code]) };
+  return { ...verdicts[verdict], ...usual, ...scriptOf(form).explain?.(screening, verdict) };
 }

@@ -1,23 +1,27 @@
-// The arithmetic of memory_scores.py, results/memory.py and the memory predictor.
-import { rules } from "../pack.js";
+// The arithmetic of memory_scores.py, instruments/memory/ and the memory predictor.
+import { probabilityChart } from "../charts.js";
+import { h } from "../dom.js";
+import { fill, pack, rules, words } from "../pack.js";
 import { baseRate, clamp, rounded, sum, updated } from "./base-rates.js";
 import { advise } from "./floors.js";
+
+const own = () => pack.forms.memory.data;
 
 const holding = (tests) => Object.keys(tests).filter((name) => tests[name]);
 
 function scoreOrientation(answers) {
-  const marks = rules.ORIENTATION_ITEMS.map((name) => answers[name]).filter((mark) => mark != null);
+  const marks = own().ORIENTATION_ITEMS.map((name) => answers[name]).filter((mark) => mark != null);
   const wrong = marks.length - sum(marks);
   return {
-    given: marks.length ? (rules.ORIENTATION_ITEMS.length * wrong) / marks.length : 0,
+    given: marks.length ? (own().ORIENTATION_ITEMS.length * wrong) / marks.length : 0,
     ifRestNormal: wrong,
-    doubts: holding({ few_asked: marks.length < rules.SOUND_HALF.asked }),
+    doubts: holding({ few_asked: marks.length < own().SOUND_HALF.asked }),
   };
 }
 
-export function scoreInformant(answers) {
-  const { NO_CHANGE, SOUND_HALF } = rules;
-  const all = rules.IQCODE_ITEMS.map((name) => answers[name]);
+function scoreInformant(answers) {
+  const { NO_CHANGE, SOUND_HALF } = own();
+  const all = own().IQCODE_ITEMS.map((name) => answers[name]);
   const rated = all.filter(Number.isFinite);
   const pointsWorse = sum(rated.map((rating) => Math.max(rating - NO_CHANGE, 0)));
   const dontKnows = all.filter((rating) => rating !== "na").length - rated.length;
@@ -64,9 +68,9 @@ function strongestReading(model, orientation, informant, schooling) {
   return alone.value > both.value ? alone : both;
 }
 
-export function scoreMemory(answers, model) {
+export function score(answers, model) {
   const [orientation, informant] = [scoreOrientation(answers), scoreInformant(answers)];
-  const schooling = answers.education_years ?? rules.STRICTEST_SCHOOLING;
+  const schooling = answers.education_years ?? own().STRICTEST_SCHOOLING;
   const reading = strongestReading(model, orientation, informant, schooling);
   const typical = baseRate(answers);
   const probability = typical ? updated(typical, reading.value) : 0;
@@ -82,7 +86,7 @@ export function scoreMemory(answers, model) {
     doubts: doubts.length,
     ...(!informant.doubts.length && { sound_iqcode: rounded(informant.given), informant_ratio: rounded(alone) }),
   };
-  const { advice = "no_signs", reasons } = advise(rules.FLOORS, { ...answers, ...measures });
+  const { advice = "no_signs", reasons } = advise(pack.forms.memory.floors, { ...answers, ...measures });
 
   const result = { status: "scored", advice, base_rate: typical, detail: { reasons, doubts } };
   if (orientation.doubts.length && informant.doubts.length && advice !== "see_doctor") {
@@ -91,3 +95,53 @@ export function scoreMemory(answers, model) {
   if (answers.education_years == null || !typical) return result;
   return { ...result, probability, probability_low: updated(typical, reading.low), probability_high: updated(typical, reading.high) };
 }
+
+// No headline may say less than the answers below it, nor more.
+export function verdict(answers, { status, advice, detail: { reasons } }) {
+  const { IQCODE_ITEMS, ORIENTATION_ITEMS, NO_CHANGE, NOTICED, SAYS_NOTHING_ALONE } = own();
+  if (advice === "see_doctor") return reasons.includes("rapid_decline") ? "see_doctor_soon" : "see_doctor";
+  const isWorse = IQCODE_ITEMS.some((name) => answers[name] > NO_CHANGE);
+  const isNoticed = NOTICED.some((name) => [answers[name]].flat().some(Boolean));
+  if (advice === "no_signs") return isWorse || isNoticed ? "no_signs_noticed" : "no_signs";
+  const isAmiss = isWorse || ORIENTATION_ITEMS.some((name) => answers[name] === 0);
+  const silent = isAmiss ? ["doubtful"] : SAYS_NOTHING_ALONE;
+  return status === "scored" && reasons.some((code) => !silent.includes(code)) ? "follow_up" : "incomplete";
+}
+
+function beforeNumber({ answers, result }) {
+  const { WORDS, HIGH_PROBABILITY, UNUSUAL_BEFORE_AGE, RAISE_THE_NUMBER } = own();
+  if (answers.age < rules.YOUNGEST) return [WORDS.too_young];
+  if (answers.education_years == null) return [WORDS.no_schooling];
+  if (result.probability == null) return [];
+  const isLow = result.advice === "see_doctor" && result.probability < HIGH_PROBABILITY;
+  return [
+    isLow && (answers.age < UNUSUAL_BEFORE_AGE ? WORDS.unusual_at_this_age : WORDS.low_number),
+    answers.hindrances?.some((each) => RAISE_THE_NUMBER.includes(each)) && WORDS.too_high,
+  ].filter(Boolean);
+}
+
+export function explain(screening, verdict) {
+  const { DOUBTS, HISTORY_ADVICE, WARNING_ADVICE, WORDS, OF_THE_MODEL } = own();
+  const { answers, result: { detail: { reasons, doubts } } } = screening;
+  const said = reasons.filter((code) => ![...OF_THE_MODEL, "doubtful"].includes(code));
+  // The ratio of one faultless half says only that the other half is missing.
+  if (verdict !== "incomplete") said.push(...reasons.filter((code) => OF_THE_MODEL.includes(code)).slice(0, 1));
+  return {
+    steps: [
+      ...(answers.warning_signs ?? []).map((sign) => WARNING_ADVICE[sign]),
+      ...(answers.history ?? []).map((sign) => HISTORY_ADVICE[sign]).filter(Boolean),
+      ...doubts.map((doubt) => DOUBTS[doubt][1]),
+    ],
+    reasons: [
+      ...said.map((code) => pack.forms.memory.reasons[code]),
+      ...(["incomplete", "follow_up"].includes(verdict) ? doubts.map((doubt) => DOUBTS[doubt][0]) : []),
+    ],
+    figures: [beforeNumber(screening).map((line) => h("p", line)), probabilityChart(screening), h("p.hint", WORDS.not_a_diagnosis)],
+  };
+}
+
+export const queries = ({ age, informant_years: years }) =>
+  (years > age ? { informant_years: fill(words.too_many_years, { years, age }) } : {});
+
+export const askAgain = (answers) =>
+  scoreInformant(answers).doubts.includes("read_backwards") ? own().DOUBTS.read_backwards.join(" ") : "";

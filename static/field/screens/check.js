@@ -1,30 +1,40 @@
 // Asks a form's questions, one a screen, in the markup that the site's own forms render.
 import { NONE, UNKNOWN, asTyped, inWords, readStep } from "../answers.js";
-import { button, go, goOn, h, href, oneAtATime, showErrors } from "../dom.js";
-import { draftId, finish, isAnswered, saveDraft, stepsOf } from "../drafts.js";
-import { pack, words } from "../pack.js";
+import { button, go, goOn, h, href, oneAtATime, redraw, showErrors } from "../dom.js";
+import { changed, draftAt, finish, isAnswered, isChanged, isTooLate, keyOf, saveDraft, stepsOf, whichOf } from "../drafts.js";
+import { questionnaire, scriptOf } from "../forms.js";
+import { fill, pack, words } from "../pack.js";
+import { reviewState } from "../pathway/standing.js";
+import { historyFor, personOf } from "../people.js";
 import { illustrate } from "../pictures.js";
-import { scoreInformant } from "../scoring/memory.js";
 import { readAloudSwitch } from "../speech.js";
-import { heading } from "./person.js";
+import { heading, reviewInWords } from "./person.js";
 
-const REVIEW = "answers";
+export const REVIEW = "answers";
 
-const isReadBackwards = ({ answers }) => scoreInformant(answers).doubts.includes("read_backwards");
+const secondLook = ({ form, answers }) => scriptOf(form).askAgain?.(answers);
 
-const address = ({ person, form }, slug) => ["check", person.id, form, slug];
+const address = (draft, slug) => ["check", draft.person.id, whichOf(draft), slug];
 
 const within = (label, parts, tag = "a.link") => h(tag, { href: href(...parts), onclick: oneAtATime(() => goOn(...parts)) }, label);
 
+// The person's details, or the stored answers, may have changed since this screen was drawn.
+const latest = (book, draft) => draftAt(book, draft.person.id, whichOf(draft)) ?? draft;
+
 async function showResult(book, draft) {
-  await finish(book, draft);
+  await (isChanged(draft) ? finish(book, draft) : book.save([["drafts", keyOf(draft)]]));
   go("result", draft.person.id, draft.screening_id);
 }
 
-async function answer(book, earlier, answers) {
-  const draft = { ...earlier, answers: { ...earlier.answers, ...answers }, typing: null };
-  const next = stepsOf(draft).find((step) => !isAnswered(draft, step));
-  const mustReview = draft.isMending || isReadBackwards(draft);
+async function answer(book, drawn, step, given) {
+  const earlier = latest(book, drawn);
+  const answers = { ...earlier.answers, ...given };
+  // Tapping the same answer again does not restart a time limit.
+  const isNew = !earlier.isMending && Object.keys(changed(earlier.answers, given)).length > 0;
+  const answered_at = { ...earlier.answered_at, ...(isNew && { [step.slug]: Date.now() }) };
+  const draft = { ...earlier, answers, answered_at, typing: null };
+  const next = stepsOf(draft).find((each) => !isAnswered(draft, each));
+  const mustReview = draft.isMending || secondLook(draft);
   if (draft.answers.urgent_signs?.length || !(next || mustReview)) return showResult(book, draft);
   await saveDraft(book, draft);
   goOn(...address(draft, next?.slug ?? REVIEW));
@@ -44,26 +54,37 @@ function refill(form, typed) {
   }
 }
 
+const unknown = (step) => Object.fromEntries(step.fields.map((name) => [name, null]));
+
+const tooLate = (book, draft, step) => [
+  h("h1", words.left_out),
+  h("p", fill(words.too_late, step.deadline.minutes)),
+  button("button.button", words.continue, () => answer(book, draft, step, unknown(step))),
+];
+
 function questionForm(book, draft, step) {
-  const { fields } = pack.forms[draft.form];
+  const { fields } = questionnaire(draft.form, draft.version);
   const form = h("form", { novalidate: true, autocomplete: "off", "data-step": step.slug });
   form.innerHTML = step.html;
   illustrate(form);
+  if (step.shows) form.querySelector("[data-shown]").textContent = step.shows.texts[draft.answers[step.shows.field] - 1];
+  // Under a question that tests them, the hint and the words to recall give the answer away.
+  if (!form.querySelector(".lead")) for (const part of form.querySelectorAll(".hint, [data-shown]")) part.dataset.spoken = "always";
   const saved = Object.fromEntries(step.fields.map((name) => [name, asTyped(fields[name], draft.answers[name])]));
   refill(form, draft.typing?.slug === step.slug ? draft.typing.typed : saved);
 
   const typedNow = () => Object.fromEntries(step.fields.map((name) => [name, new FormData(form).getAll(name)]));
-  const unknown = Object.fromEntries(step.fields.map((name) => [name, null]));
   let confirmed = "{}";
 
   function submit({ submitter }) {
-    if (submitter?.name === UNKNOWN) return answer(book, draft, unknown);
+    if (isTooLate(draft, step)) return redraw();
+    if (submitter?.name === UNKNOWN) return answer(book, draft, step, unknown(step));
     const typed = submitter?.name ? { [submitter.name]: [submitter.value] } : typedNow();
-    const { answers, errors, queries } = readStep(draft.form, step, typed);
+    const { answers, errors, queries } = readStep(draft, step, typed);
     if (showErrors(form, errors)) return;
     const [before, now] = [confirmed, JSON.stringify(queries)];
     confirmed = now;
-    if (now === before || now === "{}") return answer(book, draft, answers);
+    if (now === before || now === "{}") return answer(book, draft, step, answers);
     showErrors(form, Object.fromEntries(Object.entries(queries).map(([name, query]) => [name, `${query} ${words.press_again}`])));
   }
 
@@ -78,7 +99,7 @@ function questionForm(book, draft, step) {
 
   form.addEventListener("submit", oneAtATime(submit));
   form.addEventListener("input", keepTyped);
-  if (step.slug === "informant") form.append(h("button.button.quiet", { name: UNKNOWN }, words.no_informant));
+  if (step.opt_out) form.append(h("button.button.quiet", { name: UNKNOWN }, step.opt_out));
   return form;
 }
 
@@ -88,53 +109,50 @@ function question(book, draft, steps, step) {
   return [
     h("div.where", within(words.back, back), h("span", draft.person.name), readAloudSwitch()),
     h("progress", { value: place, max: steps.length, "aria-label": step.title }),
-    questionForm(book, draft, step),
+    (isTooLate(draft, step) ? tooLate : questionForm)(book, draft, step),
     h("div.where",
       h("a.link", { href: href("today") }, words.stop_for_now),
       within(words.check_answers, address(draft, REVIEW))),
   ];
 }
 
-function review(book, draft, steps) {
-  const { fields } = pack.forms[draft.form];
+function answersList(book, draft, steps) {
+  const { fields } = questionnaire(draft.form, draft.version);
   const next = steps.find((step) => !isAnswered(draft, step));
+  const changes = draft.isMending ? changed(draft.stored, draft.answers) : {};
+  const checked = draft.isMending && historyFor(personOf(book, draft.person.id)).checks.get(draft.screening_id);
+  const review = checked?.review;
+  const line = (name) => [
+    h("small", fields[name].short),
+    h("b", inWords(fields[name], draft.answers[name])),
+    name in changes && h("small", fill(words.was, inWords(fields[name], draft.stored[name]))),
+  ];
   function row(step) {
     const given = step.fields.filter((name) => draft.answers[name] != null);
-    const line = (name) => [h("small", fields[name].short), h("b", inWords(fields[name], draft.answers[name]))];
     return h("li", within((given.length ? given : step.fields.slice(-1)).map(line), address(draft, step.slug), "a"));
   }
   async function discard() {
     if (!draft.isMending && !confirm(words.confirm_discard)) return;
-    await book.save([["drafts", draftId(draft.person.id, draft.form)]]);
+    await book.save([["drafts", keyOf(draft)]]);
     go("person", draft.person.id);
   }
   return [
     heading(draft.person, words.check_answers),
-    draft.note && h("p.card.notice", draft.note),
-    isReadBackwards(draft) && h("p.card.notice", pack.memory.doubts.read_backwards.join(" ")),
+    review && reviewState(checked) === "needs_fix" && h("div.card.notice", reviewInWords(review)),
+    secondLook(draft) && h("p.card.notice", secondLook(draft)),
     h("ul.rows", steps.filter((step) => isAnswered(draft, step)).map(row)),
-    h("div.docked", next
+    h("div.docked", next && isChanged(draft)
       ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
-      : button("button.button", words.see_result, () => showResult(book, draft))),
+      : button("button.button", words.see_result, () => showResult(book, latest(book, draft)))),
     button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
   ];
 }
 
-export function check({ book }, personId, form, slug) {
-  const draft = book.drafts.get(draftId(personId, form));
+// `which` is a form, for a new check, or the id of a screening.
+export function check({ book }, personId, which, slug) {
+  const draft = draftAt(book, personId, which);
   if (!draft) return null;
   const steps = stepsOf(draft);
   const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !isAnswered(draft, each)));
-  return step ? question(book, draft, steps, step) : review(book, draft, steps);
-}
-
-// Opens a finished check's answers, with the note that says what to mend.
-export async function mend(book, draft, slug = REVIEW) {
-  const begun = book.drafts.get(draftId(draft.person.id, draft.form));
-  if (begun && begun.screening_id !== draft.screening_id) {
-    alert(words.finish_first);
-    return goOn(...address(begun, REVIEW));
-  }
-  if (!begun) await saveDraft(book, draft);
-  goOn(...address(draft, slug));
+  return step ? question(book, draft, steps, step) : answersList(book, draft, steps);
 }

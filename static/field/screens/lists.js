@@ -1,9 +1,11 @@
 // Today's list, and her people.
 import { button, h, href, input, table } from "../dom.js";
 import { fill, pack, words } from "../pack.js";
-import { describe, searchIn, villageName } from "../people.js";
+import { rowOf } from "../pathway/steps.js";
+import { describe, historyFor, personOf, searchIn, villageName } from "../people.js";
 import { picture } from "../pictures.js";
-import { monthsTally, todaysTasks } from "../tasks.js";
+import { addressOf, monthsTally, todaysTasks } from "../tasks.js";
+import { stepPicture, whyOf } from "./person.js";
 import { warnings } from "./phone.js";
 
 const TASKS_A_VILLAGE = 15;
@@ -18,15 +20,32 @@ function tabs(current) {
 
 const registerButton = () => h("a.button", { href: href("register") }, words.register);
 
-export const personRow = (book, person) =>
-  h("li", h("a", { href: href("person", person.id) }, h("b", person.name), h("small", describe(book, person))));
+export const personRow = (book, person, screen = ["person"]) =>
+  h("li", h("a", { href: href(...screen, person.id) }, h("b", person.name), h("small", describe(book, person))));
 
-function taskRow({ person, kind, address }) {
-  const tried = person.attempt && ["first", "repeat"].includes(kind) && pack.attempts[person.attempt.outcome];
-  const notes = [pack.tasks[kind], tried, person.household].filter(Boolean).join(" · ");
-  return h("li", { "data-task": kind },
-    h("a", { href: href(...address) }, picture(kind), h("span", h("b", person.name), h("small", notes))),
-    kind !== "rejected" && h("a.aside", { href: href("missed", person.id) }, words.no_visit, h("span.unseen", `: ${person.name}`)));
+export function factInWords(person, fact) {
+  const isCorrection = fact.kind === "screened" && historyFor(person).checks.get(fact.screening).first !== fact;
+  return isCorrection ? words.answers_corrected : (pack.facts[rowOf(fact)] ?? pack.facts[fact.kind]);
+}
+
+function taskRow({ person, kind, step, others = [], address = addressOf(person, step) }) {
+  const { live = [] } = step ? historyFor(person) : {};
+  const last = live[live.length - 1];
+  const notes = [step && whyOf(person, step), last?.kind === "not_seen" && factInWords(person, last), person.household];
+  const labels = new Set([kind, ...others.map((other) => other.step)].map((each) => pack.tasks[each]));
+  return h("li", { "data-task": kind, "data-urgent": step?.urgent },
+    h("a", { href: href(...address) }, step ? stepPicture(step) : picture(kind),
+      h("span", h("b", person.name), h("span.step", [...labels].join(" · ")), h("small", notes.filter(Boolean).join(" · ")))),
+    step && h("a.aside", { href: href("missed", person.id) }, words.no_visit, h("span.unseen", `: ${person.name}`)));
+}
+
+// What she has just recorded, in case it was a slip of the thumb.
+function justSaved(book, personId, factId) {
+  const person = personOf(book, personId);
+  const fact = person && historyFor(person).live.find(({ id }) => id === factId);
+  return fact && h("div.card.saved",
+    h("p", { role: "status" }, fill(words.saved, `${person.name}: ${factInWords(person, fact)}`)),
+    h("a.link", { href: href("undo", personId, factId) }, words.undo));
 }
 
 // Laying out a long list takes a cheap phone seconds. No urgent line is ever held back.
@@ -39,21 +58,22 @@ function village(book, id, tasks) {
     Object.assign(more, { hidden: !left, textContent: fill(words.show_more, left) });
     shownIn.set(id, count);
   }
-  show(Math.max(shownIn.get(id) ?? TASKS_A_VILLAGE, tasks.filter(({ kind }) => kind === "urgent").length));
+  show(Math.max(shownIn.get(id) ?? TASKS_A_VILLAGE, tasks.filter(({ step }) => step?.urgent).length));
   return [name && h("h2", name), list, more];
 }
 
-export function today({ book }) {
+export function today({ book }, personId, factId) {
   const byVillage = new Map();
   for (const task of todaysTasks(book)) {
     if (!byVillage.has(task.person.village)) byVillage.set(task.person.village, []);
     byVillage.get(task.person.village).push(task);
   }
   const counts = monthsTally(book);
-  const labels = { screening: words.checks, referred: words.referrals, ...pack.attempts };
+  const labels = { screening: words.checks, referred: words.referrals, ...pack.choices.not_seen };
   return [
     tabs("today"),
     warnings(book),
+    justSaved(book, personId, factId),
     registerButton(),
     byVillage.size ? [...byVillage].map((group) => village(book, ...group)) : h("p", words.nothing_today),
     h("h2", words.this_month),
@@ -61,22 +81,24 @@ export function today({ book }) {
   ];
 }
 
-export function people({ book }) {
+// Each that is found leads to `screen`, with their id.
+export function peopleSearch(book, screen, isWanted = (_person) => true) {
   const search = searchIn(book);
   const [count, list] = [h("p.hint", { role: "status" }), h("ul.rows")];
   const more = button("button.link", "", showMore);
   let found;
   function showMore() {
-    list.append(...found.splice(0, MOST_FOUND).map((person) => personRow(book, person)));
+    list.append(...found.splice(0, MOST_FOUND).map((person) => personRow(book, person, screen)));
     Object.assign(more, { hidden: !found.length, textContent: fill(words.show_more, found.length) });
   }
   function show(query) {
-    found = search(query);
+    found = search(query).filter(isWanted);
     count.textContent = fill(words.found, found.length);
     list.replaceChildren();
     showMore();
   }
   show("");
-  const box = input("search", words.search, { type: "search", oninput: ({ target }) => show(target.value) });
-  return [tabs("people"), box, count, list, more, registerButton()];
+  return [input("search", words.search, { type: "search", oninput: ({ target }) => show(target.value) }), count, list, more];
 }
+
+export const people = ({ book }) => [tabs("people"), peopleSearch(book, ["person"]), registerButton()];

@@ -20,7 +20,7 @@ function pinError(pin) {
 }
 
 // With no network, a link would leave the app for the browser's error page.
-const signIn = (tag, label) => button(tag, label, async () => {
+export const signIn = (tag, label) => button(tag, label, async () => {
   const isReachable = await fetch(SIGN_IN, { method: "HEAD", redirect: "manual" }).then(({ status }) => status < 500, () => false);
   isReachable ? location.assign(SIGN_IN) : warn(words.needs_network);
 });

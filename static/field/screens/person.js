@@ -1,10 +1,12 @@
 // One person's page, and the short screens that lead from it.
-import { in100 } from "../charts.js";
 import { sayDay } from "../dates.js";
-import { backTo, button, go, goOn, h, href, taps } from "../dom.js";
+import { backTo, button, go, goOn, h, href, redraw, taps } from "../dom.js";
 import { draftId, newDraft, saveDraft } from "../drafts.js";
-import { pack, words } from "../pack.js";
-import { LEFT, describe } from "../people.js";
+import { fill, pack, words } from "../pack.js";
+import { rowOf } from "../pathway/steps.js";
+import { describe, historyFor, referralsFor } from "../people.js";
+import { picture } from "../pictures.js";
+import { addressOf, isDue, markRead, unreadNotes } from "../tasks.js";
 
 export const heading = (person, title) => h("h1", h("span.lead", person.name), " ", title);
 
@@ -16,52 +18,95 @@ export function startButton(book, person, form, tag = "button.button") {
   });
 }
 
-function screeningRow(person, { id, form, taken_on, result, referral }) {
-  const findings = [
-    pack.advice[result.advice],
-    result.probability != null && in100(result.probability),
-    referral && `${words.slip} ${referral.code}: ${pack.diagnoses[referral.diagnosis] ?? pack.outcomes[referral.state]}`,
-  ];
-  return h("li", h("a", { href: href("result", person.id, id) },
-    h("b", `${sayDay(taken_on)}: ${pack.forms[form].title}`), h("small", findings.filter(Boolean).join(" · "))));
+// Today's list then shows what was saved, with a way to undo it.
+export async function record(book, person, fields) {
+  go("today", person.id, await book.queue(person, fields));
+}
+
+export function whyOf(person, { why, fact }) {
+  const isRaised = person.facts.some(({ id, kind }) => id === fact && kind === "advice_raised");
+  return pack.why[isRaised ? "advice_raised" : why];
+}
+
+export const stepPicture = (step) => picture(step.urgent ? "get_help" : step.step);
+
+export function stepList(book, person, steps) {
+  function row(step) {
+    const to = href(...addressOf(person, step));
+    const when = !isDue(step, book.today(person)) && h("small", fill(words.due_from, sayDay(step.due)));
+    const content = [stepPicture(step), h("span", h("b", pack.tasks[step.step]), h("small", whyOf(person, step)), when)];
+    return h("li", { "data-task": step.step, "data-urgent": step.urgent }, to === location.hash ? h("div", content) : h("a", { href: to }, content));
+  }
+  return steps.length > 0 && h("ul.rows", steps.map(row));
+}
+
+// A reviewer's decision about a check, with her note.
+export const reviewInWords = (review) => [
+  h("p", h("b", pack.facts[rowOf(review)]), review.by && ` · ${review.by}`),
+  review.note && h("p.note", `${words.supervisor_note} ${review.note}`),
+];
+
+export function statusNotice(person) {
+  const { status } = historyFor(person);
+  return (person.isOffList && h("p.card.notice", words.off_list)) || (status !== "active" && h("p.card.notice", `${pack.statuses[status]}. ${words.has_left}`));
+}
+
+function screeningRow(person, { id, form, taken_on }) {
+  const { advised, isWithdrawn, review } = historyFor(person).checks.get(id);
+  const notes = [pack.advice[advised.advice], review && review.value !== "new" && pack.facts[rowOf(review)]];
+  return !isWithdrawn && h("li", h("a", { href: href("result", person.id, id) },
+    h("b", `${sayDay(taken_on)}: ${pack.forms[form].title}`), h("small", notes.filter(Boolean).join(" · "))));
+}
+
+const referralRow = (person, { referral, code, due_on, outcome }) =>
+  h("li", h("a", { href: href("referral", person.id, referral) },
+    h("b", `${words.slip} ${code}`), h("small", outcome ? pack.facts[rowOf(outcome)] : sayDay(due_on))));
+
+function noteCard(book, person, review) {
+  const read = () => markRead(book, review).then(redraw);
+  return h("div.card.notice", reviewInWords(review), button("button.button.quiet", words.read_it, read));
 }
 
 export function personPage({ book, person }) {
-  const rows = person.screenings.map((screening) => screeningRow(person, screening)).reverse();
+  const { status, steps, checks, live } = historyFor(person);
+  const isHere = status === "active" && !person.isOffList;
+  const link = (tag, label, ...parts) => h(tag, { href: href(...parts) }, label);
+  const shown = person.screenings.filter(({ id, form }) => form in pack.forms && checks.has(id));
+  const rows = [...shown.map((each) => screeningRow(person, each)), ...referralsFor(person).map((each) => referralRow(person, each))];
+  const registration = live.find(({ kind, mine }) => kind === "registered" && mine);
   return [
     backTo("today"),
     h("h1", person.name),
     h("p", describe(book, person)),
     person.phone && h("a.link", { href: `tel:${person.phone}` }, person.phone),
-    startButton(book, person, "memory"),
-    startButton(book, person, "risk", "button.button.quiet"),
-    h("a.button.quiet", { href: href("missed", person.id) }, words.no_visit),
+    statusNotice(person),
+    unreadNotes(book, person, book.today(person)).map((review) => noteCard(book, person, review)),
+    stepList(book, person, steps),
+    isHere && [
+      h("div.forms", Object.keys(pack.forms).map((form) => startButton(book, person, form, form === pack.main ? "button.button" : "button.button.quiet"))),
+      link("a.button.quiet", words.refer, "refer", person.id),
+      link("a.button.quiet", words.no_visit, "missed", person.id),
+    ],
+    status === "moved" && button("button.button.quiet", words.moved_back, () => record(book, person, { kind: "returned" })),
+    status !== "active" && link("a.button", words.undo_something, "history", person.id),
     h("h2", words.history),
-    rows.length ? h("ul.rows", rows) : h("p", words.no_history),
-    h("div.links",
-      h("a.link", { href: href("details", person.id) }, words.change_details),
-      h("a.link", { href: href("left", person.id) }, words.left)),
+    rows.some(Boolean) ? h("ul.rows", rows.reverse()) : h("p", words.no_history),
+    isHere && h("div.links",
+      link("a.link", words.change_details, "details", person.id),
+      link("a.link", words.undo_something, "history", person.id),
+      link("a.link", words.left, "left", person.id),
+      registration && link("a.link", pack.statuses.mistake, "undo", person.id, registration.id)),
   ];
 }
 
-export function missed({ book, person }) {
-  async function record(outcome) {
-    await book.queue(person, { kind: "attempt", outcome });
-    go("today");
-  }
-  return [backTo("today"), heading(person, words.why_no_visit), taps(pack.attempts, record)];
-}
+// A question whose answers are the values of one kind of fact.
+const asking = (kind, title, hint) => ({ book, person }) => [
+  backTo("person", person.id),
+  heading(person, words[title]),
+  hint && h("p.hint", words[hint]),
+  taps(pack.choices[kind], (value) => record(book, person, { kind, value })),
+];
 
-// Their unfinished checks go with them.
-export async function recordLeaving(book, person, fields) {
-  if (!confirm(words.confirm_left)) return;
-  const alongWith = [...book.drafts].filter(([, draft]) => draft.person.id === person.id).map(([id]) => ["drafts", id]);
-  await book.queue(person, fields, { alongWith });
-  go("today");
-}
-
-export function left({ book, person }) {
-  const labels = Object.fromEntries(LEFT.map((status) => [status, pack.outcomes[status]]));
-  const record = (status) => recordLeaving(book, person, { kind: "leaving", status });
-  return [backTo("person", person.id), heading(person, words.what_happened), taps(labels, record)];
-}
+export const missed = asking("not_seen", "why_no_visit");
+export const left = asking("left", "what_happened", "will_leave");
+export const care = asking("care_visit", "how_is_care", "care_hint");

@@ -1,14 +1,13 @@
 // What is waiting, what was not accepted, and what she can do about either.
 import { sayDay, sayTime } from "../dates.js";
 import { backTo, button, h, href, redraw } from "../dom.js";
-import { draftToMend } from "../drafts.js";
 import { device } from "../device.js";
-import { fill, pack, words } from "../pack.js";
-import { peopleOf } from "../people.js";
+import { fill, words } from "../pack.js";
 import { removeVault } from "../storage/database.js";
 import { inOrder, rowId } from "../storage/notebook.js";
 import { saveRescueFile } from "../storage/vaults.js";
-import { mend } from "./check.js";
+import { REVIEW } from "./check.js";
+import { signIn } from "./lock.js";
 
 export function warnings(book) {
   const notice = (...content) => h("p.card.notice", content);
@@ -21,14 +20,15 @@ export function warnings(book) {
 }
 
 function mendButton(book, { record, rejected }) {
-  const person = peopleOf(book).get(record.person_id);
-  const { kind, screening_id: id, form } = record;
-  if (!person || book.note("sync").is_off) return null;
-  if (kind === "person") return h("a.button", { href: href("details", person.id) }, words.mend);
-  if (kind === "referral" && rejected.fields.length) return h("a.button", { href: href("refer", person.id, id) }, words.mend);
-  const step = kind === "screening" && pack.forms[form].steps.find(({ fields }) => fields.includes(rejected.fields[0]));
-  const draft = () => ({ ...draftToMend(book, person, { ...record, id }), started_at: record.started_at, isRejected: true });
-  return step && button("button.button", words.mend, () => mend(book, draft(), step.slug));
+  const { kind, id, person_id, screening, referral = id } = record;
+  const to = {
+    registered: ["details", person_id],
+    details_changed: ["details", person_id],
+    screened: ["check", person_id, screening, rejected.fields[0] ?? REVIEW],
+    referred: ["change", person_id, referral],
+    referral_changed: ["change", person_id, referral],
+  }[kind];
+  return to && !book.note("sync").is_off && h("a.button", { href: href(...to) }, words.mend);
 }
 
 function rejectedCard(book, syncer, entry) {
@@ -59,7 +59,7 @@ export function phone({ book, syncer, lock }) {
   return [
     !is_off && backTo("today"),
     h("h1", h("span.lead", book.vault.name), " ", words.this_phone),
-    is_off && h("p.card.alert", words.switched_off),
+    is_off && [h("p.card.alert", words.switched_off), signIn("button.button.quiet", words.sign_in)],
     warnings(book),
     syncer.trouble && h("p.card.notice", words[syncer.trouble]),
     synced_at && h("p", fill(words.last_sync, sayTime(synced_at, book.siteOf().time_zone))),

@@ -1,39 +1,74 @@
 // Making a referral, its slip, and what came of it.
+import { plainLine } from "../answers.js";
 import { addDays, sayDay } from "../dates.js";
 import { backTo, button, go, goOn, h, href, input, oneAtATime, radios, showErrors, table, taps } from "../dom.js";
 import { pack, rules, words } from "../pack.js";
-import { LEFT } from "../people.js";
-import { verdictOf } from "../scoring/assess.js";
+import { isNeed, referralDays, rowOf } from "../pathway/steps.js";
+import { historyFor, personOf, referralsFor } from "../people.js";
 import { randomBytes } from "../storage/sealing.js";
-import { heading, recordLeaving } from "./person.js";
-
-const FURTHEST_DAYS = 366;
+import { heading, record, stepList } from "./person.js";
 
 const newCode = () =>
   Array.from(randomBytes(rules.CODE_LENGTH), (byte) => rules.CODE_SIGNS[byte % rules.CODE_SIGNS.length]).join("");
 
-export function refer({ book, person, screening }) {
-  const { referral } = screening;
-  const top = [backTo("result", person.id, screening.id), heading(person, words.refer)];
+const reasonInput = (label) => input("reason", label, { tag: "textarea", rows: 3, maxlength: rules.LONGEST_REASON });
+
+// Asks for the place and the day, and gives them to `save`.
+function slipForm(book, person, slip, needsReason, save) {
   const facilities = book.setup.facilities.filter(({ site }) => site === book.siteOf(person).id);
-  if (!facilities.length) return [top, h("p.card.notice", words.no_facilities)];
   const today = book.today(person);
 
-  async function submit({ target: form }) {
-    const { facility, due_on } = Object.fromEntries(new FormData(form));
-    const isSoon = due_on === referral?.due_on || (due_on >= today && due_on <= addDays(today, FURTHEST_DAYS));
-    if (showErrors(form, { facility: !facility && words.choose, due_on: !isSoon && words.bad_day })) return;
-    const slip = { facility: Number(facility), due_on, code: referral?.code ?? newCode() };
-    await book.queue(person, { kind: "referral", screening_id: screening.id, ...slip }, { shown: { isRevision: Boolean(referral) } });
-    go("referral", person.id, screening.id);
+  function submit({ target: form }) {
+    const { facility, due_on, reason = "" } = Object.fromEntries(new FormData(form));
+    const isSoon = (slip.code && due_on === slip.due_on) || (due_on >= today && due_on <= addDays(today, rules.FURTHEST_DAYS));
+    const errors = { reason: needsReason && !plainLine(reason) && words.give_reason, facility: facilities.length && !facility && words.choose };
+    if (showErrors(form, { ...errors, due_on: !isSoon && words.bad_day })) return;
+    const place = facilities.find(({ id }) => id === Number(facility));
+    return save({ facility: place?.id ?? null, facility_name: place?.name ?? "", due_on }, plainLine(reason));
   }
 
-  const chosen = facilities.length === 1 ? facilities[0].id : referral?.facility;
-  const due = referral?.due_on ?? addDays(today, rules.REFERRAL_DAYS[verdictOf(screening)] ?? 0);
-  return [top, h("form", { novalidate: true, onsubmit: oneAtATime(submit) },
-    radios("facility", words.facility, facilities.map(({ id, name }) => [id, name]), chosen),
-    input("due_on", words.due_on, { tag: "input", type: "date", value: due, min: today }),
-    h("button.button", words.save))];
+  return h("form", { novalidate: true, onsubmit: oneAtATime(submit) },
+    needsReason && reasonInput(words.why_refer),
+    facilities.length
+      ? radios("facility", words.facility, facilities.map(({ id, name }) => [id, name]), facilities.length === 1 ? facilities[0].id : slip.facility)
+      : h("p.card.notice", words.no_facilities),
+    input("due_on", words.due_on, { tag: "input", type: "date", value: slip.due_on, min: today }),
+    h("button.button", words.save));
+}
+
+// She can always refer. She gives a reason when nothing else calls for a doctor.
+export function refer({ book, person }, screeningId) {
+  const { steps, checks } = historyFor(person);
+  const unreferred = steps.find((step) => isNeed(step) && !step.referral);
+  const screening = unreferred?.screening ?? (checks.has(screeningId) ? screeningId : null);
+  const needsReason = !steps.some((step) => isNeed(step) || step.step === "invite");
+  const waiting = !unreferred && steps.filter((step) => isNeed(step) && step.referral);
+
+  async function save(slip, reason) {
+    // Referring them on changed advice is telling them of it.
+    const told = steps.filter((step) => step.step === "tell" && step.screening === screening)
+      .map(() => [person, { kind: "told", screening, value: checks.get(screening).advised.advice }]);
+    const [id] = await book.queueAll([[person, { kind: "referred", screening, ...slip, code: newCode(), reason }], ...told]);
+    go("referral", person.id, id);
+  }
+
+  return [
+    screeningId ? backTo("result", person.id, screeningId) : backTo("person", person.id),
+    heading(person, words.refer),
+    waiting.length > 0 && [h("p", words.already_referred), stepList(book, person, waiting)],
+    slipForm(book, person, { due_on: addDays(book.today(person), referralDays(steps)) }, needsReason, save),
+    unreferred && endNeedLink(person),
+  ];
+}
+
+export function changeSlip({ book, person, slip }) {
+  async function save(changed) {
+    const isRejected = [...book.outbox.values()].some(({ rejected, record: sent }) => rejected && (sent.referral ?? sent.id) === slip.referral);
+    const isSame = changed.facility === slip.facility && changed.due_on === slip.due_on && !slip.outcome && !isRejected;
+    if (!isSame) await book.queue(person, { kind: "referral_changed", referral: slip.referral, ...changed });
+    go("referral", person.id, slip.referral);
+  }
+  return [backTo("referral", person.id, slip.referral), heading(person, words.change_slip), slipForm(book, person, slip, false, save)];
 }
 
 // The message names no one and no illness, since others may read it.
@@ -43,40 +78,64 @@ function shareButton(person, rows) {
   return h("a.button.quiet", { href: `sms:${person.phone ?? ""}?body=${encodeURIComponent(text)}` }, words.share);
 }
 
-export function referralPage(context) {
-  const { book, person, screening } = context;
-  if (!screening.referral) return refer(context);
-  const { code, facility, due_on, state, diagnosis } = screening.referral;
-  const place = book.setup.facilities.find(({ id }) => id === facility)?.name ?? words.not_given;
+export function referralPage({ book, person, slip }) {
+  const { referral, code, facility, due_on, outcome } = slip;
+  const place = book.setup.facilities.find(({ id }) => id === facility)?.name ?? words.nearest_doctor;
   const rows = [[words.code, code], [words.place, place], [words.day, sayDay(due_on)]];
-  const { open, ...outcomes } = pack.outcomes;
+  const step = historyFor(person).steps.find((each) => each.referral === referral && isNeed(each));
+  const isAwaited = step && step.step !== "find_out";
 
-  async function record(outcome) {
-    const fields = { kind: "outcome", screening_id: screening.id, state: outcome };
-    if (LEFT.includes(outcome)) return recordLeaving(book, person, fields);
-    await book.queue(person, { ...fields, diagnosis: (outcome === "attended" && diagnosis) || null });
-    outcome === "attended" ? goOn("diagnosis", person.id, screening.id) : go("today");
+  async function followUp(value) {
+    const fields = { kind: "followed_up", referral, value };
+    if (value !== "attended") return record(book, person, fields);
+    await book.queue(person, fields);
+    goOn("diagnosis", person.id, referral);
   }
 
   return [
-    backTo("result", person.id, screening.id),
+    backTo("person", person.id),
     heading(person, words.slip),
-    h("p", words.copy_slip),
+    isAwaited && h("p", words.copy_slip),
     h("div.card.slip", h("p.code", { translate: "no" }, code), table(rows.slice(1))),
-    shareButton(person, rows),
+    slip.reason && h("p.note", slip.reason),
+    isAwaited && shareButton(person, rows),
     h("a.button", { href: href("today") }, words.done),
     h("h2", words.what_happened),
-    state !== "open" && h("p.card", [pack.outcomes[state], pack.diagnoses[diagnosis]].filter(Boolean).join(": ")),
-    taps(outcomes, record),
-    state === "open" && h("a.link", { href: href("refer", person.id, screening.id) }, words.change_slip),
+    (outcome || !step) && h("p.card", outcome ? [pack.facts[rowOf(outcome)], outcome.by && ` · ${outcome.by}`] : words.slip_closed),
+    isAwaited ? taps(pack.choices.followed_up, followUp) : !outcome?.signed && h("a.button.quiet", { href: href("diagnosis", person.id, referral) }, words.diagnosis),
+    h("div.links",
+      isAwaited && h("a.link", { href: href("change", person.id, referral) }, words.change_slip),
+      h("a.link", { href: href("history", person.id) }, words.undo_something),
+      step && [h("a.link", { href: href("left", person.id) }, words.left), endNeedLink(person)]),
   ];
 }
 
-export function diagnosis({ book, person, screening }) {
-  async function record(found) {
-    if (found in pack.diagnoses) await book.queue(person, { kind: "outcome", screening_id: screening.id, state: "attended", diagnosis: found });
-    go("today");
+export function diagnosis({ book, person }, referral = null) {
+  if (referral && !referralsFor(person).some((slip) => slip.referral === referral)) return null;
+  const save = (value) => (value === "unknown" ? go("today") : record(book, personOf(book, person.id) ?? person, { kind: "finding", referral, value }));
+  const options = { ...pack.choices.finding, unknown: words.not_known_yet };
+  return [referral ? backTo("referral", person.id, referral) : backTo("person", person.id), heading(person, words.diagnosis), taps(options, save, false)];
+}
+
+const needsOf = (person) => historyFor(person).steps.filter(isNeed);
+
+function endNeedLink(person) {
+  const isKnownToServer = needsOf(person).every(({ fact }) => !person.facts.find(({ id }) => id === fact).isStandIn);
+  return isKnownToServer && h("a.link", { href: href("no-need", person.id) }, words.no_need);
+}
+
+export function endNeed({ book, person }) {
+  const needs = needsOf(person);
+  function submit({ target: form }) {
+    const reason = plainLine(form.elements.reason.value);
+    if (showErrors(form, { reason: !reason && words.give_reason })) return;
+    return record(book, person, { kind: "need_ended", reason, facts: needs.map(({ fact }) => fact) });
   }
-  const options = { ...pack.diagnoses, unknown: words.not_known_yet };
-  return [backTo("referral", person.id, screening.id), heading(person, words.diagnosis), taps(options, record)];
+  return needs.length > 0 && [
+    backTo("person", person.id),
+    heading(person, words.no_need),
+    h("p", words.no_need_hint),
+    stepList(book, person, needs),
+    h("form", { novalidate: true, onsubmit: oneAtATime(submit) }, reasonInput(words.why_no_need), h("button.button", words.save)),
+  ];
 }

@@ -1,17 +1,19 @@
 // Registers a person, or corrects their details. What is typed is saved as it is typed.
-import { plainDigits, plainLine, readNumber } from "../answers.js";
+import { plainDigits, plainLine, readNumber, schoolingQuery } from "../answers.js";
 import { yearsBetween } from "../dates.js";
 import { backTo, button, go, h, href, input, oneAtATime, radios, showErrors } from "../dom.js";
 import { draftId } from "../drafts.js";
 import { fill, pack, rules, words } from "../pack.js";
-import { ageOn, likelyDuplicates, peopleOf } from "../people.js";
+import { ageOn, historyFor, likelyDuplicates, mismatches, peopleOf, personOf, villageName } from "../people.js";
 import { newId } from "../storage/sealing.js";
 import { readAloudSwitch } from "../speech.js";
 import { personRow } from "./lists.js";
 
+const SENT_WITH = { age: ["birth_date"], birth_date: ["age"], village: ["village_name"], consent: ["consent_version"] };
+
 function readAge(typed, today) {
-  const field = pack.forms.memory.fields.age;
-  const stated = readNumber("age", field, typed.age);
+  const field = pack.about.age;
+  const stated = readNumber(field, typed.age);
   if (stated.error || !typed.birth_date) {
     return { age: Math.floor(stated.value), errors: { age: stated.error ?? (stated.value === null && words.required) } };
   }
@@ -23,7 +25,7 @@ function readAge(typed, today) {
 
 function readDetails(typed, today) {
   const { age, errors } = readAge(typed, today);
-  const schooling = readNumber("education_years", pack.forms.memory.fields.education_years, typed.education_years);
+  const schooling = readNumber(pack.about.education_years, typed.education_years);
   const details = {
     name: plainLine(typed.name),
     household: plainLine(typed.household),
@@ -48,7 +50,7 @@ function readDetails(typed, today) {
 }
 
 function inputs(villages, typed) {
-  const { fields } = pack.forms.memory;
+  const fields = pack.about;
   const text = (name, more) => input(name, words[name], { value: typed[name], maxlength: 100, ...more });
   const number = (name) =>
     input(name, fields[name].label, { tag: "input.number", inputmode: "decimal", value: typed[name], hint: fields[name].hint });
@@ -76,33 +78,60 @@ function unfinished(book) {
   return begun.length > 0 && h("ul.rows", begun.map(row));
 }
 
-export function register({ book, person }, begunId) {
+const asTyped = (book, person) => ({ ...person, age: person.birth_date ? "" : ageOn(book.today(person), person) });
+
+// Their last check was scored on the old details. Its page offers to score it on the new.
+function offerToLatestCheck(book, person, names) {
+  const latest = person.screenings.filter(({ id, form }) => form in pack.forms && !historyFor(person).checks.get(id)?.isWithdrawn).pop();
+  const isAffected = latest && names.some((name) => name in mismatches(book, person, latest));
+  isAffected ? go("result", person.id, latest.id) : go("person", person.id);
+}
+
+// A check's own age, sex and schooling, where their details say otherwise.
+function fromCheck(book, person, screening) {
+  const years = Math.max(yearsBetween(screening.taken_on, book.today(person)), 0);
+  const given = { ...screening.answers, age: Math.floor(screening.answers.age) + years };
+  const names = Object.keys(mismatches(book, person, screening));
+  return { ...Object.fromEntries(names.map((name) => [name, given[name]])), ...(names.includes("age") && { birth_date: "" }) };
+}
+
+// `addressed` is the id of a registration that was begun, or of a check whose details are to be copied.
+export function register({ book, person }, addressed) {
   const { villages } = book.setup;
   const top = [person ? backTo("person", person.id) : backTo("today"), h("h1", person ? words.change_details : words.register)];
   if (!villages.length) return [top, h("p.card.notice", words.no_villages)];
 
-  const [begunKey, begun] = [...book.drafts].find(([, each]) => each.form === "details" && each.person.id === (person?.id ?? begunId)) ?? [];
-  const draft = begun ?? {
-    person: { id: person?.id ?? newId() },
-    form: "details",
-    typed: person ? { ...person, age: person.birth_date ? "" : ageOn(book.today(person), person) } : book.note("last"),
-  };
+  const [begunKey, begun] = [...book.drafts].find(([, each]) => each.form === "details" && each.person.id === (person?.id ?? addressed)) ?? [];
+  const draft = begun ?? { person: { id: person?.id ?? newId() }, form: "details", typed: person ? {} : book.note("last") };
   const id = begunKey ?? draftId(draft.person.id, "details");
+  const copied = person?.screenings.find((screening) => screening.id === addressed);
+  const before = person ? asTyped(book, person) : {};
   const typedNow = () => Object.fromEntries(new FormData(form));
+  // Only what she changed is kept and sent, so that it undoes no one else's change.
+  const edits = () => Object.fromEntries(Object.entries(typedNow()).filter(([name, text]) => text !== String(before[name] ?? "")));
   const alike = h("div");
+  let confirmed;
 
   async function save(details) {
-    // Editing a name is no new consent.
-    if (person?.consent === details.consent) details.consent_version = person.consent_version ?? details.consent_version;
-    const alongWith = [["drafts", id], ["notes", "last", { village: details.village }]];
-    await book.queue({ ...details, id: draft.person.id }, { kind: "person", ...details }, { alongWith });
-    go("person", draft.person.id);
+    const all = { ...details, village_name: villageName(book, details.village) };
+    if (!person) {
+      const alongWith = [["drafts", id], ["notes", "last", { village: details.village }]];
+      await book.queue({ ...details, id: draft.person.id }, { kind: "registered", ...all }, { alongWith });
+      return go("person", draft.person.id);
+    }
+    const names = Object.keys(edits()).flatMap((name) => [name, ...(SENT_WITH[name] ?? [])]);
+    const changes = Object.fromEntries(names.map((name) => [name, all[name]]));
+    const records = names.length ? [[{ ...person, name: details.name }, { kind: "details_changed", ...changes }]] : [];
+    await book.queueAll(records, [["drafts", id]]);
+    offerToLatestCheck(book, personOf(book, person.id), names);
   }
 
   async function submit() {
     const today = book.today(person);
     const [details, errors] = readDetails(typedNow(), today);
     if (showErrors(form, errors)) return;
+    const query = schoolingQuery({ ...details, age: details.age ?? yearsBetween(details.birth_date, today) });
+    if (query && query !== confirmed) return showErrors(form, { education_years: `${(confirmed = query)} ${words.save_again}` });
     const known = person ? [] : likelyDuplicates(book, { ...details, stated_age: details.age, stated_age_on: today });
     if (!known.length) return save(details);
     alike.replaceChildren(h("div.card.notice", { role: "alert" },
@@ -115,7 +144,7 @@ export function register({ book, person }, begunId) {
   function keepTyped() {
     alike.replaceChildren();
     if (!person) history.replaceState(null, "", href("register", draft.person.id));
-    return book.save([["drafts", id, { ...draft, typed: typedNow() }]]);
+    return book.save([["drafts", id, { ...draft, typed: edits() }]]);
   }
 
   async function discard() {
@@ -124,6 +153,6 @@ export function register({ book, person }, begunId) {
   }
 
   const form = h("form", { novalidate: true, onsubmit: oneAtATime(submit), oninput: keepTyped },
-    inputs(villages, draft.typed), alike, h("button.button", words.save));
+    inputs(villages, { ...before, ...(copied && fromCheck(book, person, copied)), ...draft.typed }), alike, h("button.button", words.save));
   return [top, !person && !begun && unfinished(book), form, book.drafts.has(id) && button("button.link", words.discard_draft, discard)];
 }

@@ -1,67 +1,89 @@
-// A result: first what to say and do, then the figures.
-import { contributionsChart, probabilityChart } from "../charts.js";
+// A result: what to say and do, then why. The figures are folded away.
+import { inWords } from "../answers.js";
 import { sayDay } from "../dates.js";
 import { backTo, button, download, h, href, redraw, table, warn } from "../dom.js";
-import { draftToMend } from "../drafts.js";
-import { fill, pack, rules, words } from "../pack.js";
-import { verdictOf } from "../scoring/assess.js";
+import { checkRecord } from "../drafts.js";
+import { fill, pack, words } from "../pack.js";
+import { reviewState } from "../pathway/standing.js";
+import { isNeed } from "../pathway/steps.js";
+import { historyFor, mismatches, referralsFor } from "../people.js";
+import { assess, explain } from "../scoring/assess.js";
 import { readAloudSwitch } from "../speech.js";
 import { callServer } from "../sync.js";
-import { mustRetell, needsDoctor, repeatDay } from "../tasks.js";
-import { mend } from "./check.js";
-import { heading, startButton } from "./person.js";
+import { REVIEW } from "./check.js";
+import { heading, reviewInWords, startButton, statusNotice, stepList } from "./person.js";
 
 const telephone = (tag, number, label = number) => h(tag, { href: `tel:${number.replace(/[^\d+]/g, "")}` }, label);
 
-function beforeNumber({ answers, result }) {
-  const say = pack.memory.words;
-  if (answers.age < rules.YOUNGEST) return say.too_young;
-  if (answers.education_years == null) return say.no_schooling;
-  const isLow = result.advice === "see_doctor" && result.probability < rules.HIGH_PROBABILITY;
-  return isLow && (answers.age < rules.UNUSUAL_BEFORE_AGE ? say.unusual_at_this_age : say.low_number);
+const spoken = (tag, text) => h(tag, { "data-spoken": "offline" }, text);
+
+const answersLink = (tag, label, person, { id }) => h(tag, { href: href("check", person.id, id, REVIEW) }, label);
+
+function script(person, { concern, say, headline, action }) {
+  const level = concern && h("p.concern", pack.concerns[concern].label);
+  level?.insertAdjacentHTML("afterbegin", pack.concerns[concern].sign);
+  return h(`div.card.verdict.script.${concern ?? "plain"}`, level, heading(person, words.say), spoken("p", say || `${headline} ${action}`));
 }
 
-function findings(screening, verdict) {
-  const { form, answers, result } = screening;
-  if (verdict === "urgent") return [h("p", pack.urgent.stay), h("p.hint", pack.urgent.why)];
-  const top = [h("h2", words.result), h("p", h("strong", pack[form].verdicts[verdict][0]))];
-  if (form === "risk") {
-    const { associations, no_range } = pack.risk.words;
-    const notes = result.probability != null && h("p.hint", `${associations} ${no_range}`);
-    return [top, probabilityChart(screening), contributionsChart(screening), notes];
-  }
-  const steps = [
-    ...(answers.warning_signs ?? []).map((sign) => pack.memory.warnings[sign]),
-    ...result.detail.doubts.map((doubt) => pack.memory.doubts[doubt].join(" ")),
-  ];
-  const caution = beforeNumber(screening);
-  return [
-    top,
-    steps.length > 0 && h("ul", steps.map((step) => h("li", step))),
-    caution && h("p", caution),
-    probabilityChart(screening),
-    h("p.hint", pack.memory.words.not_a_diagnosis),
-  ];
+// The verdict's own sentence holds only until something else has happened.
+function nextStep(book, person, screening, { next_step }) {
+  const { steps, checks } = historyFor(person);
+  const isOwn = (step) => step.screening === screening.id && step.why.startsWith("screened:");
+  const [own, others] = [steps.find(isOwn), steps.filter((step) => !isOwn(step) && !["tell", "fix", "first_check"].includes(step.step))];
+  const opensNothing = checks.get(screening.id).advised.value === "other" && screening === person.screenings[person.screenings.length - 1];
+  const isOutranked = others.some(isNeed) && !(own && isNeed(own));
+  const sentence = (own || opensNothing) && !isOutranked && next_step && spoken("p", fill(next_step, { day: own && sayDay(own.due) }));
+  const rest = isOutranked || !sentence ? others : others.filter(isNeed);
+  return (sentence || rest.length > 0) && [h("h2", words.next_step), sentence, stepList(book, person, rest)];
 }
 
-function actions(book, person, screening, verdict) {
-  const { id, form, answers, referral } = screening;
+function actions(book, person, { id, form, answers, result }, more) {
+  const { steps, status } = historyFor(person);
+  const slip = referralsFor(person).filter(({ screening }) => screening === id).pop();
+  const mustRefer = steps.some((step) => isNeed(step) && !step.referral);
+  const isEmergency = result.advice === "urgent" && steps.some(({ urgent }) => urgent);
   const number = pack.emergency[answers.country];
-  const call = number ? telephone("a.button.danger", number, fill(pack.urgent.call, number)) : h("p", pack.urgent.call_anywhere);
-  const toReferral = (referral || needsDoctor(screening)) &&
-    h("a.button", { href: href("referral", person.id, id) }, referral ? words.slip : words.refer);
-  const toMemoryCheck = form === "risk" && verdict !== "urgent" && startButton(book, person, "memory");
-  const done = h(toReferral || toMemoryCheck ? "a.button.quiet" : "a.button", { href: href("today") }, words.done);
-  return [verdict === "urgent" && call, toReferral, toMemoryCheck, done];
+  const leadsOn = pack.forms[form].leads_to_main && !mustRefer && !slip && status === "active" && !person.isOffList;
+  const tag = (isFirst) => (isFirst ? "a.button" : "a.button.quiet");
+  return [
+    isEmergency && (number ? telephone("a.button.danger", number, fill(pack.urgent.call, number)) : h("p", pack.urgent.call_anywhere)),
+    leadsOn && startButton(book, person, pack.main),
+    slip && h(tag(!mustRefer), { href: href("referral", person.id, slip.referral) }, words.slip),
+    (!slip || mustRefer) && h(tag(mustRefer), { href: href("refer", person.id, id) }, words.refer),
+    more.length > 0 && [h("h2", words.tell_too), h("ul", more.map((line) => spoken("li", line)))],
+    h(tag(!slip && !mustRefer && !leadsOn), { href: href("today") }, words.done),
+  ];
 }
 
-function retelling(book, { id, told_advice, result }) {
-  async function told() {
-    await book.save([["notes", "retold", { ...book.note("retold"), [id]: result.advice }]]);
-    redraw();
-  }
-  const advice = { told: pack.advice[book.note("retold")[id] ?? told_advice], now: pack.advice[result.advice] };
-  return h("div.card.alert", h("p", fill(words.advice_changed, advice)), button("button.button.quiet", words.told_them, told));
+function retelling(book, person, { id }, { told, advised }) {
+  const tell = () => book.queue(person, { kind: "told", screening: id, value: advised.advice }).then(redraw);
+  const why = advised.kind === "advice_raised" ? pack.why.advice_raised : advised.by && fill(words.changed_by, advised.by);
+  return h("div.card.alert",
+    h("p", fill(words.advice_changed, { told: pack.advice[told], now: pack.advice[advised.advice] }), " ", why),
+    button("button.button.quiet", words.told_them, tell));
+}
+
+const rescore = (book, person, screening, changes) =>
+  book.queueAll([checkRecord(book, person, { ...screening, answers: { ...screening.answers, ...changes } }, true)]).then(redraw);
+
+function reviewCard(book, person, screening, check) {
+  const state = reviewState(check);
+  if (state === "new" || (state === "approved" && !check.review.note)) return null;
+  return h(state === "approved" ? "div.card" : "div.card.alert", reviewInWords(check.review), state === "needs_fix" && [
+    answersLink("a.button", words.mend, person, screening),
+    button("button.link", words.answers_are_right, () => rescore(book, person, screening, {})),
+  ]);
+}
+
+// A correction of the check, or of their details, is offered to the other.
+function mismatchCard(book, person, screening) {
+  const theirs = mismatches(book, person, screening);
+  const names = Object.keys(theirs);
+  const line = (name) => fill(words.mismatch, { what: pack.about[name].short, check: inWords(pack.about[name], screening.answers[name]), details: inWords(pack.about[name], theirs[name]) });
+  return names.length > 0 && h("div.card.notice.mismatch",
+    names.map((name) => h("p", line(name))),
+    button("button.button", words.use_details, () => rescore(book, person, screening, theirs)),
+    h("a.link", { href: href("details", person.id, screening.id) }, words.use_check));
 }
 
 async function downloadReport(book, { id, taken_on }) {
@@ -69,26 +91,32 @@ async function downloadReport(book, { id, taken_on }) {
   file?.type === "application/pdf" ? download(file, `memorycheck-${taken_on}.pdf`) : warn(words.needs_network);
 }
 
-export function result({ book, person, screening }) {
-  const verdict = verdictOf(screening);
-  const riskScript = screening.form === "risk" && verdict !== "urgent" && (verdict === "follow_up" ? "raised" : "not_raised");
-  const [script, nextStep] = pack.scripts[riskScript || verdict];
-  const repeat = repeatDay(screening);
-  const note = screening.review_state === "needs_fix" && `${words.supervisor_note} ${screening.review_note}`;
-  const change = () => mend(book, { ...draftToMend(book, person, screening), note });
+export function result({ book, person, screening: stored }) {
+  const { checks, steps } = historyFor(person);
+  const check = checks.get(stored.id);
+  if (!check || check.isWithdrawn) return null;
+  // A stored result never changes, but she must say what today's rules make of its answers.
+  const isRaised = check.advised.kind === "advice_raised";
+  const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.setup.models[stored.form]) } : stored;
+  const said = explain(screening);
+  const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && steps.some(isNeed);
   const lines = pack.help_lines[screening.answers.country] ?? pack.help_lines[""];
   return [
     h("div.where", backTo("person", person.id), h("span", sayDay(screening.taken_on)), readAloudSwitch()),
-    note && h("div.card.alert", h("p", note), button("button.button", words.mend, change)),
-    mustRetell(book, screening) && retelling(book, screening),
-    h(`div.card.script.${screening.result.advice ?? "plain"}`, heading(person, words.say), h("p", { "data-spoken": "offline" }, script)),
-    h("h2", words.next_step),
-    h("p", { "data-spoken": "offline" }, fill(nextStep, { day: repeat && sayDay(repeat) })),
-    actions(book, person, screening, verdict),
-    findings(screening, verdict),
-    h("div.links",
-      button("button.link", words.change_answers, change),
-      screening.isUnsent ? h("p.hint", words.pdf_later) : button("button.link", words.pdf, () => downloadReport(book, screening))),
+    statusNotice(person),
+    reviewCard(book, person, stored, check),
+    mismatchCard(book, person, stored),
+    steps.some(({ step, screening: id }) => step === "tell" && id === stored.id) && retelling(book, person, stored, check),
+    isSofter && spoken("p.card.alert", words.still_needs_doctor),
+    script(person, said),
+    nextStep(book, person, stored, said),
+    actions(book, person, screening, said.steps),
+    said.reasons.length > 0 && [h("h2", words.why), h("ul.reasons", said.reasons.map((reason) => h("li", reason)))],
+    said.figures.length > 0 && h("details", h("summary", words.figures), h("p", h("strong", said.headline)), said.figures),
     h("details", h("summary", words.help_lines), table(lines.map(([label, number]) => [label, telephone("a.link", number)]))),
+    h("div.links",
+      answersLink("a.link", words.change_answers, person, screening),
+      check.first.mine && h("a.link", { href: href("wrong", person.id, screening.id) }, words.wrong_person),
+      screening.isUnsent ? h("p.hint", words.pdf_later) : button("button.link", words.pdf, () => downloadReport(book, screening))),
   ];
 }

@@ -10,7 +10,14 @@ import { NotSaved, read, rowsOn, write } from "./database.js";
 import { importKey, newId, seal, unseal } from "./sealing.js";
 
 const IN_MEMORY = ["outbox", "accepted", "people", "drafts", "notes"];
-const MENDABLE = ["person", "screening", "referral"];
+const OF_PEOPLE = ["outbox", "accepted", "people"];
+
+// Whether a record corrects one that the server rejected.
+function mends({ kind, screening, referral }, old) {
+  if (kind === "details_changed") return [kind, "registered"].includes(old.kind);
+  if (kind === "referral_changed") return old.kind === "referred" ? old.id === referral : old.kind === kind && old.referral === referral;
+  return kind === "screened" && old.kind === kind && old.screening === screening;
+}
 
 // It starts with the visit, so that visits can be counted while the phone is locked.
 export const rowId = ({ record, day }) => `${record.person_id} ${day}/${record.id}`;
@@ -82,24 +89,43 @@ export class Notebook extends EventTarget {
       for (const row of sealed) row.sealed ? rows.put(row) : rows.delete([vault, row.shelf, row.id]);
     });
     for (const [shelf, id, value] of changes) value ? this[shelf]?.set(id, value) : this[shelf]?.delete(id);
+    if (changes.some(([shelf]) => OF_PEOPLE.includes(shelf))) this.overlaid = null;
     this.dispatchEvent(new Event("saved"));
   }
 
-  // Queues a record about a person. It takes the place of a rejected one that it mends, and
-  // whatever was rejected along with that one is tried again.
-  async queue(person, fields, { shown = {}, alongWith = [] } = {}) {
+  // Returns the record's id, which is also its fact's.
+  async queue(person, fields, { shown, alongWith } = {}) {
+    return (await this.queueAll([[person, fields, shown]], alongWith))[0];
+  }
+
+  // Each is [person, record, what to show of it]. A record takes the place of a rejected one that
+  // it mends, and whatever was rejected along with that one is tried again.
+  async queueAll(records, alongWith = []) {
+    const ids = [];
     await this.save(() => {
-      const rejected = [...this.outbox.values()].filter((old) => old.rejected && old.record.person_id === person.id);
-      const mended = MENDABLE.includes(fields.kind) && rejected.find(({ record }) =>
-        record.kind === fields.kind && record.screening_id === fields.screening_id);
-      const order = (this.note("queue").order ?? 0) + 1;
-      const made = { id: newId(), made_at: new Date().toISOString(), clock_behind: this.clock.isBehind };
-      const earlier = mended || { order, day: this.today(person), record: made };
-      const record = { ...earlier.record, ...fields, person_id: person.id };
-      const entry = { ...earlier, ...shown, name: person.name, record, rejected: null };
-      const entries = [...(mended ? rejected.map((old) => ({ ...old, rejected: null })) : []), entry];
-      return [...entries.map((each) => ["outbox", rowId(each), each]), ["notes", "queue", { order }], ...alongWith];
+      let { order = 0, made = 0 } = this.note("queue");
+      const latest = new Map();
+      const entries = records.flatMap(([person, fields, shown]) => {
+        const rejected = [...this.outbox.values()].filter((old) => old.rejected && old.record.person_id === person.id);
+        const mended = rejected.find(({ record }) => mends(fields, record));
+        if (mended) {
+          const { kind, id, told } = mended.record;
+          ids.push(id);
+          const entry = { ...mended, ...shown, isRevision: mended.isRevision, name: person.name, record: { ...mended.record, ...fields, kind, told } };
+          return [...rejected, entry].map((each) => ({ ...each, rejected: null }));
+        }
+        // Facts are ordered by their times, so no two share one. A clock that was set back is followed.
+        made = Math.abs(made - Date.now()) < 1000 ? Math.max(made + 1, Date.now()) : Date.now();
+        const at = Math.max(this.clock.now, (latest.get(person.id) ?? 0) + 1, ...(person.facts ?? []).map((fact) => fact.at + 1));
+        latest.set(person.id, at);
+        const day = this.today(person);
+        const usual = { id: newId(), person_id: person.id, made_at: new Date(made).toISOString(), clock_behind: this.clock.isBehind };
+        ids.push(usual.id);
+        return { order: ++order, day, at, ...shown, name: person.name, rejected: null, record: { ...usual, on: day, seen: person.seen ?? null, ...fields } };
+      });
+      return [...alongWith, ...entries.map((each) => ["outbox", rowId(each), each]), ["notes", "queue", { order, made }]];
     });
     this.dispatchEvent(new Event("queued"));
+    return ids;
   }
 }

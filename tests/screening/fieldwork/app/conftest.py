@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from tests.support.field_app import FieldApp
@@ -49,3 +51,23 @@ def blank_app(new_page, network):
 @pytest.fixture
 def app(blank_app, username):
     return blank_app.sign_in(username)
+
+
+MODULES = ["scoring/assess.js", "answers.js", "people.js", "forms.js", "pathway/steps.js"]
+RUN = """async ([modules, argument]) => {
+  const base = document.querySelector("script[type=module]").src;
+  const loaded = await Promise.all(modules.map((name) => import(new URL(name, base))));
+  return JSON.stringify(await (%s)(Object.assign({}, ...loaded), JSON.parse(argument)));
+}"""
+
+
+@pytest.fixture
+def in_app(blank_app):
+    """Runs a function of the app's exports and one argument."""
+    page = blank_app.open().page
+
+    def run(function, argument, modules=()):
+        arguments = [[*MODULES, *modules], json.dumps(argument)]
+        return json.loads(page.evaluate(RUN % function, arguments))
+
+    return run

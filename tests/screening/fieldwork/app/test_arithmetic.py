@@ -1,8 +1,6 @@
 """The little that exists in both Python and JavaScript gives the same in both."""
 
-import json
 import random
-from collections import Counter
 from datetime import date
 
 import pytest
@@ -10,34 +8,20 @@ import pytest
 from modeling.catalogue import bundled
 from questionnaires.forms import StepForm
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
+from questionnaires.models.memory import HISTORY, WARNING_SIGNS
+from questionnaires.models.risk import RiskForm
 from questionnaires.validation import check
-from screening.fieldwork.pack import one_question_each
+from screening.fieldwork.forms import one_question_each
+from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import assess
-from screening.instruments.memory import wording as memory
-from screening.instruments.risk import wording as risk
-from screening.records.flags import name_key
+from screening.records.names import name_key
+from screening.records.services.screenings import grade
 from screening.results.entry import Entry
+from tests.support.answers import memory_answers
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 CASES = 2000
 FIGURES = ("probability", "probability_low", "probability_high", "base_rate")
-
-
-@pytest.fixture
-def in_app(blank_app):
-    """Runs a function of the app's exports and one argument."""
-    page = blank_app.open().page
-    modules = ["scoring/assess.js", "charts.js", "answers.js", "people.js", "pack.js"]
-
-    def run(function, argument):
-        script = f"""async ([modules, argument]) => {{
-          const base = document.querySelector("script[type=module]").src;
-          const loaded = await Promise.all(modules.map((name) => import(new URL(name, base))));
-          return JSON.stringify(({function})(Object.assign({{}}, ...loaded), JSON.parse(argument)));
-        }}"""
-        return json.loads(page.evaluate(script, [modules, json.dumps(argument)]))
-
-    return run
 
 
 def about(draw):
@@ -69,6 +53,9 @@ def memory_case(draw):
         **{name: rating() for name in IQCODE_ITEMS},
         "informant_years": draw.choice([None, 9, 10, 40, 40]),
         "rapid_decline": int(draw.random() < 0.04),
+        "words_recalled": draw.choice([None, 0, 1, 2, 3, 3, 3, 3]),
+        "onset": draw.choice([None] * 20 + ["weeks", "months", "years"]),
+        "history": [sign for sign, _label in HISTORY if draw.random() < 0.03],
         "warning_signs": ["fire"] if draw.random() < 0.04 else [],
     }
 
@@ -80,6 +67,7 @@ def risk_case(draw):
         {"bmi": draw.randint(150, 400) / 10},
         {"height_cm": draw.randint(140, 190), "weight_kg": draw.randint(38, 110)},
         {"height_ft": 5, "height_in": draw.randint(0, 11), "weight_st": draw.randint(7, 16)},
+        {"height_cm": 160, "weight_st": 11, "weight_lb": draw.choice([4, 30, 154])},
     ]
     return {
         **about(draw),
@@ -90,54 +78,89 @@ def risk_case(draw):
     }
 
 
+def single_items():
+    """One answer changed in a faultless check, at each side of the line for schooling."""
+    changes = [
+        *({name: mark} for name in ORIENTATION_ITEMS for mark in (0, None)),
+        *({name: rating} for name in IQCODE_ITEMS for rating in (1, 4, 5, "dk")),
+        *({"words_recalled": count} for count in range(4)),
+        *({"onset": onset} for onset in ("weeks", "months", "years")),
+        *({"history": [sign]} for sign, _label in HISTORY),
+        *({"warning_signs": [sign]} for sign, _label in WARNING_SIGNS),
+        {"examples": "Lost her keys"},
+    ]
+    return [
+        memory_answers(education_years=years, **change) for years in (0, 7, 8) for change in changes
+    ]
+
+
 SCORE = """(app, [form, model, cases]) => cases.map((answers) => {
   const screening = { form, answers, result: app.assess(form, answers, model) };
-  const charts = [app.probabilityChart(screening), app.contributionsChart(screening)?.[1]];
-  const said = charts.filter(Boolean).map((chart) => [...chart.querySelectorAll("figcaption, b")]);
-  return [screening.result, app.verdictOf(screening), said.flat().map((part) => part.textContent)];
+  const { figures, say, steps, reasons } = app.explain(screening);
+  const shown = document.createElement("div");
+  shown.append(...figures.flat(Infinity).filter(Boolean));
+  const charts = [...shown.querySelectorAll("figcaption, b")].map((part) => part.textContent);
+  const row = app.grade(screening);
+  return [screening.result, app.verdictOf(screening), row, { say, steps, reasons, charts }];
 })"""
 
 
-@pytest.mark.parametrize(
-    ("form", "make_case", "wording"), [("memory", memory_case, memory), ("risk", risk_case, risk)]
-)
-def test_phone_and_server_agree(in_app, form, make_case, wording):
-    draw = random.Random(4)
+def as_the_site_says(entry):
+    section = entry.instrument.describe(entry)
+    charts = filter(None, [section.chart, section.drivers_chart])
+    return {
+        "say": str(section.verdict.say),
+        "steps": list(map(str, section.steps)),
+        "reasons": list(map(str, section.reasons)),
+        "charts": [t for c in charts for t in [c.caption, *(bar["text"] for bar in c.bars())]],
+    }
+
+
+@pytest.mark.parametrize(("form", "make_case"), [("memory", memory_case), ("risk", risk_case)])
+def test_phone_and_server_agree(in_app, form, make_case):
+    draw, instrument = random.Random(4), INSTRUMENTS[form]
     cases = [make_case(draw) for _case in range(CASES)]
-    scored = in_app(SCORE, [form, bundled(form).document, cases])
-    verdicts = Counter()
-    for number, (case, (phone, verdict, said)) in enumerate(zip(cases, scored, strict=True)):
+    cases += single_items() if form == "memory" else []
+    scored = in_app(SCORE, [form, bundled(form).document, cases], ["facts.js"])
+    verdicts, reasons = set(), set()
+    for number, (case, (phone, verdict, row, said)) in enumerate(zip(cases, scored, strict=True)):
         checked = check(form, case)
         server = assess(form, checked)
         assert (phone["status"], phone["advice"]) == (server.status, server.advice), case
+        assert phone["detail"].get("reasons") == server.detail.get("reasons"), case
+        assert row == grade(form, checked.answers, server), case
         for name in FIGURES:
             assert phone.get(name) == pytest.approx(getattr(server, name), abs=1e-5), case
         if server.status == "urgent":
             continue
-        assert verdict == wording.verdict(server), case
-        verdicts[verdict] += 1
+        assert verdict == instrument.verdict(checked.answers, server), case
+        verdicts.add(verdict)
+        reasons.update(server.detail.get("reasons", ()))
         if number % 10 == 0:  # The server's charts are slow to make.
-            section = wording.describe(Entry(form, checked.known(), server, date.today()))
-            charts = filter(None, [section.chart, section.drivers_chart])
-            assert said == [t for c in charts for t in [c.caption, *(b["text"] for b in c.bars())]]
-    assert set(verdicts) == set(wording.VERDICTS)
+            assert said == as_the_site_says(
+                Entry(instrument, checked.known(), server, date.today())
+            ), case
+    assert verdicts == set(instrument.verdicts)
+    # Only a file can mark the history without naming anything.
+    assert reasons == {floor.reason for floor in instrument.floors} - {"history"}
 
 
 def test_phone_and_site_read_typed_numbers_alike(in_app):
     draw = random.Random(4)
     texts = ["", "", "", "0", "5", "13", "७२", "23,5", "1.", "60", "١٦٠", "500", "x", "1,2,3", "-4"]
-    steps = {step.slug: step for step in one_question_each("risk")}
+    texts += ["5'10", "11 st 4", "154", "11", "130/80"]
+    steps = {step.slug: step for step in one_question_each(RiskForm)}
     cases = [
         (slug, {name: draw.choice(texts[: draw.choice([4, 99])]) for name in steps[slug].fields})
         for slug in ["age", "systolic_bp", "medications", *["body_size"] * 5] * 60
     ]
-    read = """({ readStep, pack }, cases) => cases.map(([slug, typed]) => readStep(
-      "risk",
-      pack.forms.risk.steps.find((step) => step.slug === slug),
+    read = """({ readStep, questionnaire }, cases) => cases.map(([slug, typed]) => readStep(
+      { form: "risk" },
+      questionnaire("risk").steps.find((step) => step.slug === slug),
       Object.fromEntries(Object.entries(typed).map(([name, text]) => [name, [text]])),
     ))"""
     for (slug, typed), phone in zip(cases, in_app(read, cases), strict=True):
-        form = StepForm("risk", steps[slug], typed)
+        form = StepForm(RiskForm, steps[slug], typed)
         assert form.is_valid() == (not phone["errors"] and not phone["queries"]), typed
         if form.is_valid():
             assert phone["answers"] == form.cleaned_data

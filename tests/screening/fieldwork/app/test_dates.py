@@ -54,7 +54,7 @@ def test_about_70_is_about_71_a_year_on_and_no_birthday_is_invented(app, office)
     office(
         "from datetime import timedelta",
         "people.update(stated_age_on=people.get().stated_age_on - timedelta(days=366))",
-        "mark_changed(people)",
+        "people.update(changed_at=timezone.now())",
     )
     app.sync().open_person("Sita")
     app.shows(app.says("about_age", 71))

@@ -1,9 +1,11 @@
 """A worker's day: her list, a visit, a referral."""
 
+from datetime import UTC, datetime, timedelta
+
 import pytest
 from playwright.sync_api import expect
 
-from screening.fieldwork.words import SCRIPTS, TASKS
+from screening.instruments.memory.wording import VERDICTS
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.browser import LAUNCH, PHONE
 from tests.support.field_app import FieldApp
@@ -12,14 +14,6 @@ from tests.support.sync_client import SyncClient
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 WORRYING = memory_answers(errors=3, points_worse=13)
 NAMES = "Asha Bina Chand Devi Esha Falak Gita Hema Indu Jaya Kamla Lata".split()  # noqa: SIM905
-
-
-def tasks(app):
-    app.go("today")
-    return app.page.eval_on_selector_all(
-        "[data-task]",
-        "rows => rows.map(row => [row.dataset.task, row.querySelector('b').textContent])",
-    )
 
 
 def test_a_days_work_with_no_network_arrives_exactly(browser, server, office, username, tmp_path):
@@ -55,31 +49,25 @@ def test_todays_list_puts_the_most_urgent_first_and_books_the_repeat(app, server
     app.register("Asha")
     app.register("Bina")
     app.screen(memory_answers(errors=2))
-    app.shows(app.says(SCRIPTS["follow_up"][0]))
+    app.shows(app.says(VERDICTS["follow_up"].say))
     app.register("Chand")
     app.screen(WORRYING)
     app.refer()
     app.register("Devi")
     app.screen({"urgent_signs": ["stroke_signs"]})
     assert app.main.locator("a[href='tel:112']").first.is_visible()
-    assert tasks(app) == [["urgent", "Devi"], ["first", "Asha"]]
+    assert app.tasks() == [["get_help", "Devi"], ["first_check", "Asha"]]
 
     server.start()
     app.sync()
-    office(
-        "from datetime import timedelta",
-        "half_a_year_ago = screenings.first().taken_on - timedelta(days=183)",
-        "screenings.update(taken_on=half_a_year_ago)",
-        "Referral.objects.filter(screening__in=screenings).update(due_on=half_a_year_ago)",
-        "mark_changed(people)",
-    )
-    app.sync()
-    assert tasks(app) == [
-        ["urgent", "Devi"],
+    server.stop()
+    app.page.clock.set_system_time(datetime.now(UTC) + timedelta(days=179))
+    assert app.open().unlock().tasks() == [
+        ["get_help", "Devi"],
         ["chase", "Chand"],
-        ["repeat", "Bina"],
-        ["first", "Asha"],
+        ["first_check", "Asha"],
     ]
+    assert app.steps("Bina") == ["repeat"]
 
 
 def test_a_long_list_opens_in_parts_but_shows_every_urgent_line(app, username, server):
@@ -88,7 +76,7 @@ def test_a_long_list_opens_in_parts_but_shows_every_urgent_line(app, username, s
         other_phone.visit(f"Urgent {number}", memory_answers(urgent_signs=["stroke_signs"]))
         other_phone.register(f"Waiting {number}")
     other_phone.sync()
-    assert [kind for kind, _ in tasks(app.sync())] == ["urgent"] * 17
+    assert [kind for kind, _ in app.sync().tasks()] == ["get_help"] * 17
     more = app.main.get_by_role("button", name=app.says("show_more", 17))
     more.click()
     expect(app.main.locator("[data-task]")).to_have_count(34)
@@ -101,7 +89,7 @@ def test_not_at_home_takes_two_taps_and_counts_in_her_tally(app, office):
     app.tap("no_visit")
     app.page.click("button[value=absent]")
     app.wait_for("today")
-    assert tasks(app) == []
+    assert app.tasks() == []
     for _before_and_after_sync in range(2):
         expect(app.main.locator("tr", has_text="Not at home").locator("td")).to_have_text("1")
         app.sync().go("today")
@@ -120,29 +108,22 @@ def test_a_referral_is_followed_to_its_diagnosis_and_the_pdf_follows_sync(app, o
     stored = office.rows("screenings", "referral__code", "referral__state", "referral__diagnosis")
     assert stored == [[code, "attended", "dementia"]]
 
-    app.record_outcome("Asha", state="died")
-    app.sync().go("people")
-    app.shows(app.says("found", 0))
-
 
 def test_a_reviewers_note_is_mended_on_the_phone_and_changed_advice_is_retold(app, office):
     app.register("Asha")
-    app.screen(memory_answers(errors=1))
+    app.screen(memory_answers())
     app.sync()
-    office(
-        "screenings.update(review_state='needs_fix', review_note='<b>Ask</b> the month again')",
-        "mark_changed(people)",
-    )
+    office.decide("needs_fix", "<b>Ask</b> the month again")
     note = app.sync().mend("Asha", {"knows_month": 0})
     assert note.endswith("<b>Ask</b> the month again")
     app.sync()
     stored = office.rows("screenings", "revision_number", "review_state", "told_advice", "advice")
     assert stored == [[2, "new", "no_signs", "follow_up"]]
-    assert tasks(app) == [["changed", "Asha"]]
-    app.open_task(app.says(TASKS["changed"]))
+    assert app.tasks() == [["tell", "Asha"]]
+    app.open_task("Asha")
     app.tap("told_them")
     expect(app.main.locator(".alert")).to_have_count(0)
-    assert tasks(app) == []
+    assert app.tasks() == []
 
 
 def test_one_person_registered_twice_gets_a_warning_that_can_be_overridden(app, server):
@@ -181,10 +162,10 @@ def test_back_and_a_killed_tab_keep_the_answers_and_the_next_form_starts_blank(a
 def test_a_half_that_cannot_be_asked_is_skipped_and_never_reassures(app):
     app.register("Asha")
     app.screen({"agreed": 0, "informant": None})
-    app.shows(app.says(SCRIPTS["incomplete"][0]))
+    app.shows(app.says(VERDICTS["incomplete"].say))
     app.tap("change_answers")
     app.tap("see_result")
-    app.shows(app.says(SCRIPTS["incomplete"][0]))
+    app.shows(app.says(VERDICTS["incomplete"].say))
 
 
 def test_local_digits_are_read_and_unusual_values_are_confirmed(app, office):

@@ -19,15 +19,6 @@ URGENT = {"urgent_signs": ["stroke_signs"]}
 HTML, JSON = [("Content-Type", "text/html")], [("Content-Type", "application/json")]
 
 
-def import_rescue_file(office, path):
-    return office(
-        "from screening.fieldwork.rescue import import_rescue_file",
-        f"content = open({str(path)!r}, 'rb').read()",
-        "import_rescue_file(content=content, actor=Account.objects.get_or_create("
-        "username='admin', role='admin')[0])",
-    )
-
-
 def test_a_reply_lost_after_commit_stays_counted_and_doubles_nothing(app, network, office):
     network.fault = lambda path, forward: forward() and None
     app.register("Asha")
@@ -69,7 +60,7 @@ def test_a_visit_stays_queued_after_any_answer_but_a_receipt(app, network, offic
         (500, HTML, b"<h1>Server error</h1>"),
         (302, [("Location", "/staff/login/")], b""),
         (200, HTML, b"<h1>Welcome to our Wi-Fi</h1>"),
-        (200, JSON, b'{"format": 1, "receipts": []}'),
+        (200, JSON, b'{"format": 2, "receipts": []}'),
         (429, JSON, b'{"detail": "Later"}'),
     ]:
         network.fault = lambda path, forward, answer=answer: answer if path == SYNC else forward()
@@ -81,27 +72,28 @@ def test_a_visit_stays_queued_after_any_answer_but_a_receipt(app, network, offic
 
 
 def test_one_rejected_visit_of_twelve_blocks_no_other_and_can_be_mended(app, network, office):
-    office("gone = VillageFactory(site=site, name='A village that is then closed')", "0")
-    app.sync()
     network.cut()
     for number in range(12):
-        app.fill_details(f"Person {number}")
-        app.page.select_option("[name=village]", index=1 if number == 2 else 2)
-        app.tap("save")
-        app.wait_for("person")
+        app.register(f"Person {number}", household="Spoilt" if number == 2 else "")
         app.screen(URGENT)
-    office("gone.delete()")
+
+    def spoil(route):
+        route.continue_(post_data=route.request.post_data.replace("Spoilt", "x" * 200, 1))
+
+    app.page.context.route(f"**{SYNC}", spoil)
     network.mend()
     app.sync().expect_waiting(1)
-    app.shows("Choose one of your villages.")
-    assert office("screenings.count()") == 11
+    app.shows(app.says("rejected"))
+    assert office("screenings.exclude(person__name='Person 2').count()") == 11
     rejected = "Receipt.objects.filter(phone__worker=worker).exclude(rejected_because='')"
     assert ["Person 2"] in office.rows(rejected, "rejected_record__name")
 
     app.tap("mend")
+    app.page.fill("[name=household]", "By the well")
     app.tap("save")
     app.expect_waiting(0)
     assert office(f"screenings.count(), {rejected}.count()") == [12, 0]
+    assert office("people.get(name='Person 2').household") == "By the well"
 
 
 def test_refused_persistence_gives_a_warning_and_a_file_that_imports_once(app, network, office):
@@ -116,8 +108,8 @@ def test_refused_persistence_gives_a_warning_and_a_file_that_imports_once(app, n
     with app.page.expect_download() as saved:
         app.tap("rescue")
     assert b"Asha" not in saved.value.path().read_bytes()
-    assert import_rescue_file(office, saved.value.path()) == {"new": 2}
-    assert import_rescue_file(office, saved.value.path()) == {"known": 2}
+    assert office.import_rescue_file(saved.value.path()) == {"new": 2}
+    assert office.import_rescue_file(saved.value.path()) == {"known": 2}
     network.mend()
     app.sync().expect_waiting(0)
     assert office.rows("screenings", "person__name", "revision_number") == [["Asha", 1]]
@@ -155,8 +147,13 @@ def test_full_storage_says_that_the_answer_was_not_saved(app):
 NEXT_RELEASE = """
 import django, django.core.management
 django.setup()
-from questionnaires.models import QUESTIONNAIRES
-QUESTIONNAIRES["memory"].version += 1
+from questionnaires.models import QUESTIONNAIRES, VERSIONS
+class Next(QUESTIONNAIRES["memory"]):
+    __module__ = "questionnaires.models.memory"
+    version = 3
+    class Meta:
+        proxy, managed, verbose_name = True, False, QUESTIONNAIRES["memory"].title()
+QUESTIONNAIRES["memory"] = VERSIONS["memory"][3] = Next
 django.core.management.call_command("serve", port=%d)
 """
 UPDATE = """async () => {
@@ -193,7 +190,7 @@ def test_drafts_and_visits_of_an_earlier_form_arrive_marked_with_it(
     update_server()
     assert app.page.evaluate(UPDATE) == "installed"
     version = "fetch('/field/pack/en').then(r => r.json()).then(p => p.forms.memory.version)"
-    wait_until(lambda: app.open().page.evaluate(version) == 2, "the new release")
+    wait_until(lambda: app.open().page.evaluate(version) == 3, "the new release")
     network.mend()
     app.unlock().open_task("Draft")
     app.wait_for("check")
@@ -202,7 +199,7 @@ def test_drafts_and_visits_of_an_earlier_form_arrive_marked_with_it(
     app.screen(URGENT)
     app.sync()
     versions = office.rows("screenings", "person__name", "revisions__form_version")
-    assert dict(versions) == {"Queued": 1, "Draft": 1, "New": 2}
+    assert dict(versions) == {"Queued": 2, "Draft": 2, "New": 3}
 
 
 def test_an_update_cut_halfway_leaves_the_app_working_in_each_language(
@@ -238,23 +235,6 @@ def test_a_phone_resends_what_a_restored_server_lacks(app, office):
     assert office.rows("screenings", "person__name") == [["Asha"]]
 
 
-LOAD_STORAGE = """async ({ vaults, rows }) => {
-  const bytes = (base64) => Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0));
-  const revive = (key, value) => (["salt", "sealed"].includes(key) ? bytes(value) : value);
-  const request = indexedDB.open("memorycheck-field", 1);
-  request.onupgradeneeded = () => {
-    const fill = (name, keyPath, values) => {
-      const store = request.result.createObjectStore(name, { keyPath });
-      for (const value of values) store.put(JSON.parse(JSON.stringify(value), revive));
-    };
-    fill("vaults", "id", vaults);
-    fill("rows", ["vault", "shelf", "id"], rows);
-  };
-  await new Promise((resolve) => (request.onsuccess = resolve));
-  request.result.close();
-}"""
-
-
 def test_a_queue_and_a_rescue_file_of_the_first_format_still_open(new_page, network, office):
     """Never remake these fixtures: they stand for what is on phones already."""
     stored = json.loads((FIXTURES / "storage.json").read_text())
@@ -265,12 +245,10 @@ def test_a_queue_and_a_rescue_file_of_the_first_format_still_open(new_page, netw
         "worker = AccountFactory(username='fictional', sites=[site])",
         f"Phone.objects.create(pk={phone['id']!r}, worker=worker, key={b64decode(phone['key'])!r})",
     )
-    assert import_rescue_file(office, FIXTURES / "rescue.json") == {"new": 3}
+    assert office.import_rescue_file(FIXTURES / "rescue.json") == {"new": 3}
 
     app = FieldApp(new_page(), network.url)
-    app.page.goto(f"{network.url}/field/manifest.json")
-    app.page.evaluate(LOAD_STORAGE, stored)
-    app.open().expect_waiting(2)
+    app.load_storage(stored).expect_waiting(2)
     app.unlock().sync().open_task("Fictional Two")
     app.page.locator("[data-step=iqcode_1]").wait_for()
     app.answer(memory_answers())

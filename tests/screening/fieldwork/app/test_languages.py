@@ -11,7 +11,11 @@ from tests.support.browser import assert_accessible
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 LANGUAGES = [code for code, _name in settings.LANGUAGES]
-WORRYING = memory_answers(errors=3, points_worse=13, warning_signs=["fire"])
+WORRYING = memory_answers(
+    errors=3, points_worse=13, warning_signs=["fire"], words_repeated=1, history=["falls"]
+)
+STEPS = ["words_repeated", "knows_year", "words_recalled", "informant", "informant_years"]
+STEPS += ["iqcode_1", "onset", "history", "warning_signs", "examples"]
 # Names, codes, and the few words that Hindi writes in Latin letters too.
 STAYS_LATIN = r"MemoryCheck|English|Test \w+|worker\d+|PDF|PIN|BMI|SYS|REM|mmHg|[A-Z\d]{6}"
 
@@ -27,21 +31,43 @@ def every_screen(app, username):
     app.register("सीता")
     yield
     app.begin()
-    for step in ("urgent_signs", "knows_year", "informant_years", "iqcode_1", "examples", None):
+    for step in ("urgent_signs", *STEPS, None):
         app.answer(WORRYING, until=step)
         yield
+    app.main.locator("summary").first.click()
+    yield
     app.tap("change_answers")
     app.wait_for("check")
     yield
     app.tap("see_result")
     app.tap("refer")
-    app.wait_for("referral")
+    app.wait_for("refer")
     yield
     app.tap("save")
     app.page.locator(".code").wait_for()
     yield
-    app.page.click("button[value=attended]")
+    app.tap("no_need")
+    app.wait_for("no-need")
+    yield
+    app.page.go_back()
+    app.choose("attended")
     app.wait_for("diagnosis")
+    yield
+    app.choose("dementia")
+    app.wait_for("today")
+    yield
+    app.tap("undo")
+    app.wait_for("undo")
+    yield
+    app.tap("back")
+    app.wait_for("history")
+    yield
+    app.open_person("सीता")
+    yield
+    app.main.locator("[data-task=care_visit] a").click()
+    app.wait_for("care")
+    yield
+    app.change_details("सीता", age=60)
     yield
     app.register("गीता")
     app.begin("risk")
@@ -50,6 +76,9 @@ def every_screen(app, username):
         yield
     app.open_person("गीता")
     app.screen({"urgent_signs": ["danger"]})
+    yield
+    app.tap("wrong_person")
+    app.wait_for("wrong")
     yield
     app.fill_details("गीता")
     app.tap("save")

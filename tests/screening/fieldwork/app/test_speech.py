@@ -48,6 +48,21 @@ def test_consent_and_questions_are_spoken_but_a_result_only_offline(app):
     assert heard(app) == f"{script} {next_step}"
 
 
+def test_nothing_that_gives_an_answer_away_is_spoken(app):
+    app.page.evaluate(VOICES, True)
+    app.register("Asha")
+    app.begin()
+    app.tap("read_aloud")
+    answers = memory_answers(words_repeated=1, words_recalled=3)
+    app.answer(answers, until="words_repeated")
+    three_words = app.page.inner_text("[data-shown]")
+    assert three_words in heard(app)
+    app.answer(answers, until="informant")
+    questions = heard(app)
+    assert "What were the three words" in questions
+    assert three_words not in questions and "a home or a clinic" not in questions
+
+
 def test_a_voice_that_fails_offline_says_so(app):
     app.page.evaluate(VOICES, True)
     app.go("register")
