@@ -74,3 +74,42 @@ class Staff:
             reply = refusal
         with reply:
             return Reply(reply.status, reply.url.removeprefix(self.url), reply.read())
+
+
+def filled_in(client, address, **changes):
+    """What a browser would send from that page's form as it is now, with some fields changed."""
+    sent = {}
+    for field in client.get(address).context["form"]:
+        if (value := field.value()) is None:
+            continue
+        sent[field.name] = value
+        if field.field.show_hidden_initial:
+            sent[field.html_initial_name] = value
+    return sent | changes
+
+
+def submit(client, address, **changes):
+    return client.post(address, filled_in(client, address, **changes), follow=True)
+
+
+def person_page(client, person_id):
+    return client.get(f"/staff/people/{person_id}/", follow=True)
+
+
+def steps_shown(client, person_id):
+    return [str(step.label) for step in person_page(client, person_id).context["steps"]]
+
+
+def undo_last(client, person_id, kind):
+    """As from the person's history. Returns what the page said that it would do."""
+    entries = person_page(client, person_id).context["entries"]
+    address = next(entry.undo for entry in entries if entry.fact.kind == kind and entry.undo)
+    effect = client.get(address).context["effect"]
+    assert client.post(address).status_code == 302
+    return effect
+
+
+def in_queue(client, name, query=""):
+    return [
+        person.pk for person in client.get(f"/staff/lists/{name}/?{query}").context["page"].rows
+    ]

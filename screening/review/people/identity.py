@@ -8,6 +8,7 @@ from django import forms
 from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
 from screening.records import audit, scope, services
@@ -97,6 +98,10 @@ def move_screening(request: StaffRequest, screening_id: UUID) -> HttpResponse:
         title=title,
         other=other,
         effect=effect
-        % {"day": screening.taken_on, "wrong": screening.person.name, "right": other.name},
+        % {
+            "day": date_format(screening.taken_on, "j M Y"),
+            "wrong": screening.person.name,
+            "right": other.name,
+        },
         done=_("The screening is now on this record."),
     )

@@ -26,6 +26,11 @@ def person_page(request: StaffRequest, person_id: UUID) -> HttpResponse:
     entries = [presenters.entry_of(fact, history, user) for fact in reversed(history.facts)]
     can_edit = user.can(Permission.EDIT_RECORDS) and not hasattr(person, "journey")
     referrals = Referral.objects.filter(person=person).select_related("facility")
+    page = page_of(
+        request,
+        person.screenings.order_by(*NEWEST_FIRST),
+        lambda rows: rows.prefetch_related("flags"),
+    )
     context = {
         "person": person,
         "can_edit": can_edit,
@@ -35,12 +40,9 @@ def person_page(request: StaffRequest, person_id: UUID) -> HttpResponse:
         "conflicts": [presenters.shown_conflict(conflict) for conflict in history.conflicts],
         "held": [entry for entry in reversed(entries) if entry.is_waiting],
         "entries": entries,
+        "disagreeing": presenters.disagreeing(person, page.rows) if can_edit else [],
         "referrals": referrals.order_by("-created_at"),
         "duplicates": likely_duplicates([person]).get(person_id, []) if can_edit else [],
-        "page": page_of(
-            request,
-            person.screenings.order_by(*NEWEST_FIRST),
-            lambda rows: rows.prefetch_related("flags"),
-        ),
+        "page": page,
     }
     return render(request, "review/people/person.html", context)

@@ -4,12 +4,13 @@ from datetime import date
 from typing import Any, NamedTuple
 
 from django.urls import reverse
+from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
-from screening.records import wording
+from screening.records import services, wording
 from screening.records.conflicts import Conflict
 from screening.records.history import History
-from screening.records.models import Account, Fact, Person, Revision
+from screening.records.models import Account, Fact, Person, Revision, Screening
 from screening.records.models.places import today_at
 from screening.records.pathway.steps import Step
 from screening.records.pathway.table import NEEDS, NOT_REFERRED
@@ -103,6 +104,16 @@ def person_links(person: Person, user: Account) -> list[Link]:
     return links
 
 
+def disagreeing(person: Person, newest_first: list[Screening]) -> list[Link]:
+    """Each form's latest screening, if it was scored with another age, sex or schooling."""
+    latest = {each.form: each for each in reversed(newest_first) if not each.is_withdrawn}
+    return [
+        link(f"{each.form_title}, {date_format(each.taken_on, 'j M Y')}", "screening", each.pk)
+        for each in latest.values()
+        if services.mismatches(each, person)
+    ]
+
+
 def mending_page(fact: Fact, history: History) -> str:
     if fact.held == Fact.Held.PLACE and fact.data.get("referral"):
         return reverse("review:change_referral", args=[fact.data["referral"]])
@@ -141,4 +152,4 @@ def shown_conflict(conflict: Conflict) -> ShownConflict:
     for fact in facts:
         lines = differing_answers(fact, facts) if fact.kind == "screened" else []
         versions.append(Entry(fact, "\n".join(lines) or wording.version_of(conflict, fact)))
-    return ShownConflict(conflict.about, wording.subject_of(conflict), versions)
+    return ShownConflict(conflict.about, conflict.label, versions)

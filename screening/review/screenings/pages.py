@@ -19,6 +19,7 @@ from screening.records.pathway.table import NEEDS
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.results.pdf import pdf_response
+from screening.results.result import Advice
 from screening.review.acting import attempt
 from screening.review.screenings.changes import history
 from screening.review.screenings.correction import CorrectionForm
@@ -46,6 +47,9 @@ def loose_ends(screening: Screening) -> dict[str, Any]:
     )
     return {
         "first_fact": check.first["id"],
+        "raised_to": Advice(check.advised["advice"]).label
+        if check.advised is not check.version
+        else "",
         "is_untold": "tell" in own,
         "need_stands": not set(own).isdisjoint(NEEDS),
         "mismatches": [

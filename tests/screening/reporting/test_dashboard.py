@@ -27,7 +27,7 @@ def figures(panel):
     return {line.label: line.value for line in panel.lines if line.value}
 
 
-def test_the_funnel_counts_people_once_and_nothing_rejected(desk, refer):
+def test_the_funnel_counts_people_once_and_of_the_rejected_only_their_referrals(desk, refer):
     twice, double = PersonFactory(), PersonFactory()
     refer(make_screening(twice, WORRYING), state="attended", diagnosis="dementia")
     refer(make_screening(twice, WORRYING), state="attended", diagnosis="mci")
@@ -43,10 +43,10 @@ def test_the_funnel_counts_people_once_and_nothing_rejected(desk, refer):
 
     shown = panels(desk)
 
-    assert [line.value for line in shown["funnel"].lines] == [6, 5, 4, 3, 2, 1]
-    assert figures(shown["advice"]) == {"No signs": 2, "See a doctor": 5, "Urgent": 1}
+    assert [line.value for line in shown["funnel"].lines] == [6, 5, 5, 4, 3, 2]
+    assert figures(shown["advice"]) == {"No clear signs": 2, "See a doctor": 5, "Urgent": 1}
     (band,) = shown["diagnoses"].lines
-    assert (band.label, band.cells) == ("25–50%", ["4", "41%", "1 (25%)"])
+    assert (band.label, band.cells) == ("25–50%", ["5", "41%", "2 (40%)"])
     assert "Only people who were referred" in shown["diagnoses"].note
 
 
@@ -90,7 +90,7 @@ def test_a_reviewer_sees_only_her_sites(site, reviewer, refer):
 def test_each_chart_draws_its_table_and_leads_to_a_list_of_that_length(desk):
     call_command("demo", screenings=200, stdout=io.StringIO())
     shown = panels(desk, f"site={Site.objects.first().pk}&form=memory&date_from=2020-01-01")
-    for key in ("volume", "advice", "referrals", "site", "worker"):
+    for key in ("volume", "advice", "referrals", "due", "site", "worker"):
         (trace,) = json.loads(shown[key].figure)["data"]
         assert trace["y" if key == "volume" else "x"] == [line.value for line in shown[key].lines]
         assert trace["customdata"] == [line.link for line in shown[key].lines]

@@ -30,7 +30,7 @@ def addresses(programme):
             "print([Account.objects.get(username='worker').pk, Site.objects.get().pk])"
         )
     )
-    screening, person = f"screenings/{first['screening_id']}/", f"people/{first['person_id']}/"
+    screening, person = f"screenings/{first['screening']}/", f"people/{first['person_id']}/"
     return [
         *("", "review/", "screenings/?date_from=wrong", screening, f"{screening}correct/"),
         *("referrals/", "referrals/by-worker/", f"{screening}referral/"),

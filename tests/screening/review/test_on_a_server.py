@@ -26,7 +26,7 @@ def leave_traces(phone, admin, mark):
     phone.refer(record)
     phone.screen(person)["answers"] = {"age": 820, "examples": f"{mark} rejected"}
     phone.sync()
-    address = f"/staff/screenings/{record['screening_id']}/"
+    address = f"/staff/screenings/{record['screening']}/"
     admin.open(address, state="needs_fix", note=f"{mark} note", version="1.0")
     assert mark.encode() in admin.open("/staff/search/", text=mark).content
     return record
@@ -79,7 +79,7 @@ def on_postgresql(tmp_path):
 def test_of_reviewers_deciding_at_the_same_moment_exactly_one_succeeds(database, request):
     server = request.getfixturevalue(database)
     phone, reviewer = SyncClient.over_http(server.url, "worker"), Staff(server, "reviewer")
-    address = f"/staff/screenings/{phone.visit()['screening_id']}/"
+    address = f"/staff/screenings/{phone.visit()['screening']}/"
     phone.sync()
 
     def decide(number):

@@ -151,7 +151,12 @@ def test_the_audit_trail_is_searched_by_person_actor_kind_and_day(admin, reviewe
     reviewer.post(f"/staff/screenings/{screening.pk}/", {"state": "approved", "version": "1.0"})
     reviewer.get("/staff/audit/")
     for query, expected in {
-        f"subject={screening.person_id}": ["review approved", "view review:screening"],
+        f"subject={screening.person_id}": [
+            "review approved",
+            "view review:screening",
+            "screen",
+            "register",
+        ],
         f"actor={reviewer.account.pk}&kind=refused": ["refused review:audit"],
         "kind=sign&date_from=2020-01-01&date_to=2199-12-30": ["sign in", "sign in"],
         "date_to=2020-01-01": [],

@@ -1,19 +1,22 @@
+import io
 import random
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
+from django.core.management import call_command
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from screening.records import flags
-from screening.records.models import AuditEvent, Flag, Referral, Screening
+from screening.records.models import AuditEvent, Flag, Screening
 from tests.support.answers import memory_answers, risk_answers
-from tests.support.factories import AccountFactory, PersonFactory, VillageFactory
+from tests.support.console import filled_in
+from tests.support.factories import AccountFactory, PersonFactory, VillageFactory, make_referral
 from tests.support.sync_client import SyncClient
 
 pytestmark = pytest.mark.review
 
 URGENT = memory_answers(urgent_signs="stroke_signs")
+BACKWARDS = dict.fromkeys(["iqcode_1", "iqcode_2", "iqcode_3"], 1)
 
 
 def listed(client, address="/staff/review/"):
@@ -33,23 +36,21 @@ def decide(client, screening, state, note="", query=""):
 
 def correction(client, screening, **changes):
     """What the browser would send from the correction page as it is now."""
-    form = client.get(page(screening) + "correct/").context["form"]
-    return {field.name: field.value() for field in form if field.value() is not None} | changes
+    return filled_in(client, page(screening) + "correct/", **changes)
 
 
 def test_the_queue_holds_the_urgent_then_the_flagged_then_the_sample(reviewer, visit, monkeypatch):
-    urgent, flagged, ordinary = visit(URGENT), visit(), visit()
-    flags.add([Flag(screening=flagged, kind=Flag.Kind.WRONG_CLOCK)])
+    urgent, flagged, ordinary = visit(URGENT), visit(memory_answers(**BACKWARDS)), visit()
     monkeypatch.setattr("screening.records.services.rows.SAMPLED_SHARE", 1)
     sampled = visit()
     assert listed(reviewer) == [urgent, flagged, sampled]
     assert ordinary in listed(reviewer, "/staff/screenings/?state=counted")
 
 
-def test_about_one_in_twenty_is_sampled(monkeypatch):
-    monkeypatch.setattr(screenings, "random", random.Random(1))
-    drawn = [screenings.attention_for(Screening(source="field")) for _ in range(4000)]
-    assert 160 < drawn.count(Screening.Attention.SAMPLE) < 240
+def test_about_one_in_twenty_is_sampled(db, monkeypatch):
+    monkeypatch.setattr("screening.records.services.rows.random", random.Random(1))
+    call_command("demo", screenings=1000, stdout=io.StringIO())
+    assert 25 < Screening.objects.filter(attention=Screening.Attention.SAMPLE).count() < 70
 
 
 def test_a_family_reaches_the_queue_of_the_site_whose_link_it_used(client, reviewer, admin, site):
@@ -93,7 +94,7 @@ def test_a_note_reaches_the_phone_and_the_mended_visit_returns_to_the_queue(revi
     )
     assert listed(reviewer) == []
 
-    phone.screen(sent["person_id"], memory_answers(errors=1), screening_id=sent["screening_id"])
+    phone.screen(sent["person_id"], memory_answers(errors=1), screening_id=sent["screening"])
     phone.sync()
     assert listed(reviewer) == [screening]
     assert "Ask the year" not in str(list(AuditEvent.objects.values()))
@@ -200,9 +201,7 @@ def test_a_visit_after_local_midnight_is_listed_under_its_local_date(reviewer, w
 def test_search_finds_by_name_phone_code_and_id_and_keeps_none_of_it(reviewer, visit, site):
     screening = visit(person=PersonFactory(site=site, name="Ram Kali <b>", phone="07700900123"))
     visit(), visit(person=PersonFactory(name="Ram Kali"))
-    Referral.objects.create(
-        screening=screening, facility=site.facility_set.get(), code="7K4M2X", due_on=date.today()
-    )
+    make_referral(screening, code="7K4M2X")
     for text in (
         "kali RAM",
         "ramkali",
@@ -227,8 +226,8 @@ def test_pages_hold_fifty_each_and_their_queries_do_not_grow(admin, visit, site)
                 site=site, village=VillageFactory(site=site), worker=AccountFactory(sites=[site])
             )
             screening = visit(URGENT, person)
-            flags.add([Flag(screening=screening, kind=Flag.Kind.TOO_QUICK)])
-            Referral.objects.create(screening=screening, facility=facility, due_on=date(2020, 1, 1))
+            Flag.objects.create(screening=screening, kind=Flag.Kind.TOO_QUICK)
+            make_referral(screening, facility=facility)
 
     def queries():
         pages = [
@@ -237,6 +236,7 @@ def test_pages_hold_fifty_each_and_their_queries_do_not_grow(admin, visit, site)
             "screenings/",
             "referrals/",
             "referrals/by-worker/",
+            "lists/urgent/",
             "workers/",
             "accounts/",
         ]

@@ -60,7 +60,7 @@ def test_a_visit_is_returned_mended_approved_referred_and_its_diagnosis_counted(
     console.get_by_role("button", name="Find").click()
     console.get_by_role("link", name=NAME).click()
     expect(console.locator("tbody")).to_contain_text("Approved")
-    expect(console.locator("tbody")).to_contain_text("Waiting")
+    expect(console.locator(".step")).to_contain_text(["Ask whether they went"])
 
     app.record_outcome(NAME, "attended", "dementia")
     send(app)
