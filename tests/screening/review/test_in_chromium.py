@@ -7,6 +7,7 @@ import pytest
 from django_otp.oath import totp
 from playwright.sync_api import expect
 
+from screening.review.people.queues import QUEUES
 from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.console import sign_in
@@ -21,9 +22,17 @@ def addresses(programme):
     phone = SyncClient.over_http(programme.url, "worker")
     first = phone.visit("श्रीमती लक्ष्मी त्रिपाठी", memory_answers(8, 30))
     second = phone.visit("श्रीमती लक्ष्मीत्रिपाठी", memory_answers(urgent_signs="danger"))
-    phone.screen(first["person_id"], memory_answers(7, 30), screening_id=first["screening_id"])
-    phone.refer(first, due_on="2026-01-05")
+    phone.screen(first["person_id"], memory_answers(7, 30), screening_id=first["screening"])
+    referral = phone.refer(first, facility=7, facility_name="नया केंद्र")["id"]
     rejected = phone.register(age=999)
+    phone.sync().change(first["person_id"], household="कुएँ के पास", age=60)
+    programme.python(
+        "from screening.records import services\n"
+        "admin = Account.objects.get(username='admin')\n"
+        f"person = Person.objects.get(pk='{first['person_id']}')\n"
+        "services.change_details(person=person, changes={'household': 'स्कूल के पास'}, actor=admin)\n"
+        "services.register(site=person.site, details={'name': 'सीता', 'age': 70}, actor=admin)"
+    )
     phone.sync()
     worker, site = json.loads(
         programme.python(
@@ -33,13 +42,17 @@ def addresses(programme):
     screening, person = f"screenings/{first['screening']}/", f"people/{first['person_id']}/"
     return [
         *("", "review/", "screenings/?date_from=wrong", screening, f"{screening}correct/"),
-        *("referrals/", "referrals/by-worker/", f"{screening}referral/"),
+        *("referrals/?state=all", "referrals/by-worker/", f"{screening}referral/"),
         *(
             person,
             f"{person}edit/",
             f"{person}merge/?with={second['person_id']}",
             f"{person}erase/",
         ),
+        *(f"{person}{page}/" for page in ("merge", "whereabouts", "refer", "finding", "no-need")),
+        *(f"referrals/{referral}/change/", f"history/{referral}/undo/"),
+        f"{screening}move/?with={second['person_id']}",
+        *(f"lists/{queue}/" for queue in QUEUES),
         *("rejected/", f"rejected/{rejected['id']}/", "workers/", f"workers/{worker}/"),
         *("accounts/", "sites/", f"sites/{site}/", "sites/set-up/", "audit/"),
         *("models/", "models/memory/bundled/"),

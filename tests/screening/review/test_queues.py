@@ -53,7 +53,8 @@ def test_those_told_something_softer_are_listed_until_they_are_told(reviewer, vi
     screening, _unchanged = visit(), visit()
     # As the first release stored it: two items "much worse", and no signs.
     softer = {"answers": screening.answers | {"iqcode_2": 5, "iqcode_3": 5}}
-    softer["result"] = screening.latest().result | {"rules": 1}
+    result = screening.latest().result
+    softer["result"] = result | {"detail": result["detail"] | {"rules": 1}}
     Revision.objects.filter(screening=screening).update(**softer)
     Screening.objects.update(rules_tried=1)
     services.apply_new_rules()
