@@ -19,6 +19,8 @@ from screening.staff import referral_filters as referrals
 from screening.staff.access import StaffRequest, demand
 from screening.staff.listing import rough_count
 
+URGENT = (Screening.Attention.URGENT, Screening.Attention.FAMILY_URGENT)
+
 
 class Tile(NamedTuple):
     label: str
@@ -29,7 +31,7 @@ class Tile(NamedTuple):
 
 def tile(label: str, records: QuerySet[Any], page: str, **query: Any) -> Tile:
     count = rough_count(records)
-    is_urgent = query.get("reason") == Screening.Attention.URGENT and count != "0"
+    is_urgent = query.get("reason") in URGENT and count != "0"
     return Tile(label, count, reverse(f"review:{page}", query=query), is_urgent)
 
 

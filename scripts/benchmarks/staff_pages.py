@@ -10,23 +10,24 @@ from tests.support.console import Staff
 from tests.support.server import Server
 
 SIZES = (20_000, 200_000)
-BUDGET_MS = 200
+BUDGET_MS = 100
 REPEATS = 20
 
 RECORDS = """
 import json
-referral = Referral.objects.filter(screening__site__name="Demo Hills").order_by("pk").first()
+referrals = Referral.objects.filter(site__name="Demo Hills").exclude(screening=None)
+referral = referrals.order_by("pk").first()
 screening = referral.screening
 print(json.dumps({
     "screening": str(screening.pk), "person": str(screening.person_id), "code": referral.code,
-    "site": screening.site_id, "worker": screening.worker_id,
+    "site": screening.site_id, "worker": screening.worker_id, "referral": str(referral.pk),
 }))
 """
 # Filters that match little or nothing are the slow ones, since no early stop helps them.
 PAGES = [
     "",
     "review/",
-    "review/?reason=5&form=future",
+    "review/?reason=6&form=future",
     "screenings/",
     "screenings/?page=200",
     "screenings/?form=future",
@@ -37,6 +38,19 @@ PAGES = [
     "screenings/{screening}/",
     "screenings/{screening}/correct/",
     "people/{person}/",
+    "people/{person}/edit/",
+    "people/{person}/refer/",
+    "history/{referral}/undo/",
+    "lists/urgent/",
+    "lists/not-referred/",
+    "lists/not-referred/?assigned={worker}",
+    "lists/no-worker/",
+    "lists/stronger-advice/",
+    "lists/held/",
+    "lists/conflicts/",
+    "lists/due/",
+    "lists/due/?step=care_visit",
+    "referrals/{referral}/",
     "referrals/",
     "referrals/?state=all",
     "referrals/?state=attended&site={site}&diagnosis=dementia",

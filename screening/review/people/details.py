@@ -30,7 +30,9 @@ class DetailsForm(forms.Form):
     education_years = forms.FloatField(label=_("Years of schooling"), required=False)
     household = forms.CharField(label=_("Household"), max_length=100, required=False)
     phone = forms.CharField(label=_("Phone"), max_length=30, required=False)
-    village = forms.ModelChoiceField(None, label=_("Village"), required=False)
+    village = forms.ModelChoiceField(
+        None, label=_("Village"), required=False, empty_label=wording.BLANK
+    )
     worker = forms.ModelChoiceField(
         None, label=_("Health worker"), required=False, empty_label=_("Nobody")
     )

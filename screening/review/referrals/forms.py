@@ -23,13 +23,15 @@ def sentence_field(label: Any, **options: Any) -> forms.CharField:
 
 
 class SlipForm(forms.Form):
-    facility = forms.ModelChoiceField(None, label=_("Facility"))
+    facility = forms.ModelChoiceField(None, label=_("Facility"), empty_label=_("Choose a facility"))
     due_on = day_field(_("Due"))
 
     def __init__(self, data: Any, person: Person, initial: dict[str, Any]) -> None:
         super().__init__(data, initial=initial)
         field: Any = self.fields["facility"]
         field.queryset = Facility.objects.filter(site=person.site_id)
+        # A site that has named no facility can still refer.
+        field.required = field.queryset.exists()
 
 
 class ReferralForm(SlipForm):
