@@ -21,6 +21,7 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.lists import list_of
 from screening.records.models import Phone, Screening
+from screening.records.phones import is_active
 from screening.records.reports import screening_report
 from screening.results.pdf import pdf_response
 
@@ -75,7 +76,7 @@ def sync(request: Any, sent: wire.SyncRequest) -> HttpResponse:
 def report(request: Any, screening_id: UUID, language: str = "") -> HttpResponse:
     """The PDF of a screening of someone on her list."""
     worker = request.auth.worker
-    if not phones.is_active(request.auth):
+    if not is_active(request.auth):
         raise Http404
     screening = get_object_or_404(Screening, pk=screening_id, person__in=list_of(worker))
     audit.log(worker, Action.PHONE_PDF, screening)

@@ -1,4 +1,4 @@
-"""A phone's key, and the secret with which it syncs for weeks without a session."""
+"""Enrolling a phone, and the secret with which it syncs for weeks without a session."""
 
 import hmac
 from base64 import b64encode
@@ -6,22 +6,12 @@ from uuid import UUID, uuid4
 
 from django.core.signing import b64_decode, b64_encode
 from django.utils import timezone
-from django.utils.crypto import constant_time_compare, salted_hmac
+from django.utils.crypto import constant_time_compare
 
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Phone
-from screening.records.permissions import Permission
-
-
-def unsaved_phone(phone_id: UUID, worker: Account, secret_key: str | None = None) -> Phone:
-    """
-    The key is derived, so that a phone enrolled after the last backup is still known after a
-    restore. It is stored too, so that a new SECRET_KEY locks no one out.
-    """
-    name = f"{phone_id} {worker.username}"
-    key = salted_hmac("phone key", name, secret_key, algorithm="sha256").digest()
-    return Phone(id=phone_id, worker=worker, key=key)
+from screening.records.phones import unsaved_phone
 
 
 def find_phone(phone_id: UUID, username: str) -> Phone | None:
@@ -49,13 +39,6 @@ def authenticate(token: str) -> Phone | None:
     except ValueError:
         return None
     return keep(phone) if phone and constant_time_compare(given_proof, proof(phone)) else None
-
-
-def is_active(phone: Phone) -> bool:
-    """Any other phone may still hand in its visits, but receives nothing."""
-    worker, signed_in_at = phone.worker, phone.signed_in_again_at or phone.created_at
-    is_signed_out = worker.access_changed_at and signed_in_at < worker.access_changed_at
-    return not (phone.revoked_at or is_signed_out) and worker.can(Permission.USE_FIELD_APP)
 
 
 def enrol(worker: Account, known: dict[UUID, str]) -> dict[str, str]:

@@ -8,6 +8,7 @@ from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 
+from screening.operations import warnings
 from screening.records import scope
 from screening.records.models import Account, Screening, Site
 from screening.records.permissions import Permission
@@ -81,8 +82,10 @@ def today(request: StaffRequest) -> HttpResponse:
             ),
         ],
     }
-    context = {
+    context: dict[str, Any] = {
         "groups": groups,
         "is_new": user.can(Permission.MANAGE_SITES) and not Site.objects.exists(),
     }
+    if user.can(Permission.MANAGE_SITES):
+        context["warnings"] = warnings.for_admins()
     return render(request, "review/today.html", context)

@@ -42,7 +42,7 @@ def dashboard(desk: RemoteDesk, where: str) -> Figure:
             raise RuntimeError(f"The dashboard {query} shows no figures.")
 
     times = [[seconds(partial(fetch, query)) for _ in range(21)][1:] for query in DASHBOARDS]
-    return Figure(f"dashboard, {where}, p95", max(map(p95, times)), "s", 1)
+    return Figure(f"dashboard, {where}, p95", max(map(p95, times)), "s", 0.5)
 
 
 def export(

@@ -3,7 +3,6 @@
 from django.db import transaction
 from django.utils import timezone
 
-from screening.fieldwork.phones import is_active
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.changes import changes_for
 from screening.fieldwork.sync.receipts import read, take_in
@@ -11,6 +10,7 @@ from screening.fieldwork.sync.workplace import Workplace
 from screening.records import bulk
 from screening.records.models import Phone
 from screening.records.models.facts import MILLISECOND
+from screening.records.phones import is_active
 from screening.records.services.locks import lock_worker
 
 

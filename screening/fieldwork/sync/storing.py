@@ -11,7 +11,6 @@ from django.utils.translation import gettext as _
 
 from questionnaires.models import questionnaire_of
 from questionnaires.validation import Checked, Validator
-from screening.fieldwork.phones import is_active
 from screening.fieldwork.sync import format_1, records
 from screening.fieldwork.sync.clock import Timing, timing
 from screening.fieldwork.sync.trust import Trust
@@ -23,6 +22,7 @@ from screening.records.models import Facility, Fact, Flag, Phone, Screening, Vil
 from screening.records.models.facts import MILLISECOND
 from screening.records.models.phones import Holding
 from screening.records.pathway.table import FURTHEST_DAYS
+from screening.records.phones import is_active
 from screening.records.services import people, screenings
 from screening.records.services.ledger import Author, Ledger, Origin
 

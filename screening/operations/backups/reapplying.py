@@ -10,12 +10,12 @@ from django.contrib.sessions.models import Session
 from django.utils import timezone
 from django_otp.plugins.otp_totp.models import TOTPDevice
 
-from screening.fieldwork.phones import unsaved_phone
 from screening.operations.backups import removals as lists
 from screening.operations.backups.archive import Manifest
 from screening.operations.backups.removals import NEVER, AccountState, PhoneState, Removals
 from screening.records import links, services
 from screening.records.models import Account, Erasure, Link, Person, Phone, Receipt
+from screening.records.phones import unsaved_phone
 
 BATCH = 500
 T = TypeVar("T")

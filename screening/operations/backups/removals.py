@@ -20,11 +20,11 @@ from pydantic import AwareDatetime, BaseModel
 
 from modeling.tables import TableError, open_table
 from modeling.tables.limits import Limits
-from screening.fieldwork.phones import is_active
 from screening.operations.backups.archive import whole_file
 from screening.records.actions import Action
 from screening.records.models import Account, AuditEvent, Erasure, Phone
 from screening.records.permissions import Role
+from screening.records.phones import is_active
 
 FILE_NAME = "erasures.csv"
 # A row fills one of them. A list from 0.1.0 has only the first.

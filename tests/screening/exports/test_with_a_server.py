@@ -82,7 +82,7 @@ def test_the_dashboard_draws_on_a_phone_and_a_bar_opens_its_list(new_page, demo)
     complaints = []
     page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
     page.reload()
-    expect(page.locator(".js-plotly-plot .barlayer")).to_have_count(7, timeout=PATIENCE_MS)
+    expect(page.locator(".js-plotly-plot .barlayer")).to_have_count(8, timeout=PATIENCE_MS)
     assert_accessible(page)
     assert complaints == []
 
