@@ -4,8 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet, Sum
-from django.db.models.functions import Least
+from django.db.models import Count, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models import Referral
@@ -118,12 +117,9 @@ def count(
 
 
 def totals(screenings: QuerySet[Any], wanted: Sequence[Indicator]) -> dict[str, int]:
-    """Grouping by person follows an index, and is ten times as fast as counting distinct ids."""
-    each_person = screenings.values("person").annotate(
-        **{f"own_{each.key}": Count("person", filter=each.where) for each in wanted}
-    )
-    sums = {
-        each.key: Sum(Least(f"own_{each.key}", 1) if each.counts_people else f"own_{each.key}")
-        for each in wanted
-    }
-    return {key: int(total or 0) for key, total in each_person.aggregate(**sums).items()}
+    """A distinct subquery follows an index, and is several times as fast as COUNT(DISTINCT)."""
+    counts = {}
+    for each in wanted:
+        counted = screenings.filter(each.where or Q()).values("person")
+        counts[each.key] = (counted.distinct() if each.counts_people else counted).count()
+    return counts

@@ -23,12 +23,16 @@ class ScreeningFilters(Filters):
     form = choice(_("Form"), choices=FORMS)
     source = choice(_("Source"), choices=Screening.Source.choices)
     advice = several(_("Advice"), Advice.choices)
-    flag = choice(_("Flag"), "flags__kind", choices=Flag.Kind.choices)
+    flag = choice(_("Flag"), choices=Flag.Kind.choices, method="with_flag")
     state = choice(
         _("Review"),
         choices=[*Screening.Review.choices, (COUNTED, _("All but rejected"))],
         method="in_state",
     )
+
+    def with_flag(self, records: QuerySet[Screening], _name: str, kind: str) -> Any:
+        """As a subquery, so that the database starts from the few flags."""
+        return records.filter(pk__in=Flag.objects.filter(kind=kind).values("screening"))
 
     def in_state(self, records: QuerySet[Screening], _name: str, state: str) -> Any:
         if state == COUNTED:

@@ -92,8 +92,13 @@ class Screening(models.Model):
             ),
             models.Index(fields=["site", *NEWEST, *FILTERED], name="screenings_by_site"),
             models.Index(fields=["worker", "received_at"], name="screenings_by_worker"),
+            # In the order of the dashboard's groups, so that counting them needs no sort.
             models.Index(
-                fields=["id", "site", "review_state", "form", "taken_on", "worker", "person"],
+                fields=["site", "worker", "advice", "review_state", "form", "taken_on"],
+                name="screenings_for_reports",
+            ),
+            models.Index(
+                fields=["id", "form", "worker", "probability"],
                 name="screenings_of_referrals",
             ),
             models.Index(

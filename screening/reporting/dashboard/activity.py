@@ -46,7 +46,7 @@ class Activity:
         self.links = links
         self.by_day = dict(selection.matching.values_list("taken_on").annotate(n=Count("*")))
         self.total = sum(self.by_day.values())
-        groups = selection.matching.values("advice", "site", "worker")
+        groups = selection.matching.values("site", "worker", "advice")
         self.groups = list(groups.annotate(n=Count("*")))
 
     def counts_by(self, key: str, advice: Container[str] | None = None) -> Counter[Any]:

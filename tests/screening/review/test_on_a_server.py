@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
+from screening.review.people.queues import QUEUES
 from tests.support.answers import memory_answers
 from tests.support.console import PROGRAMME, Staff
 from tests.support.programme import connect
@@ -91,3 +92,24 @@ def test_of_reviewers_deciding_at_the_same_moment_exactly_one_succeeds(database,
         statuses = list(pool.map(decide, range(6)))
     assert sorted(statuses) == [200, 409, 409, 409, 409, 409]
     assert f"Note {statuses.index(200)}".encode() in reviewer.open(address).content
+
+
+def test_on_postgresql_an_erasure_takes_its_export_and_leaves_the_trail_whole(on_postgresql):
+    phone, admin = SyncClient.over_http(on_postgresql.url, "worker"), Staff(on_postgresql, "admin")
+
+    def exported():
+        phone.sync()
+        address = admin.open("/staff/exports/", kind="csv", identified="on").url
+        wait_until(lambda: admin.open(address).status == 200, "the export")
+        return address
+
+    phone.visit()
+    without_her = exported()
+    record = leave_traces(phone, admin, "Erasedmark")
+    with_her = exported()
+    for page in ("", "dashboard/", *(f"lists/{queue}/" for queue in QUEUES)):
+        assert admin.open(f"/staff/{page}").status == 200
+    erase(admin, record)
+    assert [b"/files/" in admin.open(a).content for a in (without_her, with_her)] == [True, False]
+    trail = admin.open(f"/staff/audit/?subject={record['person_id']}").content
+    assert all(words in trail for words in (b"Reviewed a screening", b"Made a referral"))
