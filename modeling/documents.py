@@ -73,13 +73,16 @@ def without_rates(version: str) -> str:
     return version.partition("+")[0]
 
 
+def rates_key(version: str) -> str | None:
+    return version.partition("+")[2] or None
+
+
 class Predictor:
     def __init__(self, document: Document) -> None:
         absent = {name for name in LOCAL_PARTS if getattr(document, name, None) is None}
         self.document: dict[str, Any] = document.model_dump(mode="json", exclude=absent)
-        self.is_local = len(absent) < len(LOCAL_PARTS)
         self.is_calibrated = "calibration" not in absent
-        self.document["format"] = LOCAL_FORMAT if self.is_local else FORMAT
+        self.document["format"] = LOCAL_FORMAT if len(absent) < len(LOCAL_PARTS) else FORMAT
         self.base_rates: BaseRates | None = getattr(document, "base_rates", None)
         self.cohort = document.cohort
         self.figures = document.figures
@@ -89,6 +92,12 @@ class Predictor:
         self.version = f"{document.form}-{_digest(parameters | {'format': FORMAT})}"
         if self.base_rates:
             self.version += f"+{self.base_rates.key}"
+        # What a result keeps of it, so as to say what it rests on wherever it is shown.
+        local = {
+            "is_calibrated": self.is_calibrated,
+            "rates": self.base_rates and self.base_rates.source,
+        }
+        self.local_detail = {name: value for name, value in local.items() if value}
 
     def wrong_way(self) -> list[str]:
         """The features on which a worse answer lowers the result; empty for a sound model."""

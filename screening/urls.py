@@ -6,7 +6,7 @@ handler500 = "screening.operations.refusals.server_error"
 
 data_pages = [
     path("", include(f"screening.{package}.urls"))
-    for package in ("reporting", "exports", "imports", "staff")
+    for package in ("reporting", "accuracy", "exports", "imports", "staff")
 ]
 
 urlpatterns = [

@@ -23,8 +23,18 @@ from screening.results.result import Status
 
 MARKS = (OUTCOME, "referred")
 # What is read of the site's own export, beside the answers and the MARKS.
-EXPORTED = ("person_id", "taken_on", "taken_month", "review_state", "status", "advice", "model")
+EXPORTED = (
+    "person_id",
+    "taken_on",
+    "taken_month",
+    "source",
+    "review_state",
+    "status",
+    "advice",
+    "model",
+)
 NOT_COUNTED = [
+    ("source", ["family"], "as made by a family, who chose to and cannot be drawn"),
     ("review_state", ["rejected"], "as rejected or withdrawn"),
     ("status", [Status.URGENT, Status.INSUFFICIENT], "as urgent or insufficient"),
 ]

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
+from django.db.models import Case, Value, When
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -15,7 +16,8 @@ from screening.results.result import FIRST_RULES, PUBLIC_FIELDS, Advice, Status
 
 class Column(NamedTuple):
     name: str
-    path: str
+    # Or an expression.
+    path: Any
     meaning: Any
     options: Sequence[tuple[Any, Any]] = ()
 
@@ -39,6 +41,7 @@ IDENTIFYING = [
 HARMLESS = [
     Column("site", "site__name", _("Site")),
     Column("source", "source", _("Source"), Screening.Source.choices),
+    Column("language", "language", _("The language that it was asked in, if known.")),
     Column("consent", "person__consent", _("Consent"), Person.Consent.choices),
     Column("person_status", "person__status", _("The person now."), Person.Status.choices),
     Column("review_state", "review_state", _("Review"), Screening.Review.choices),
@@ -46,6 +49,39 @@ HARMLESS = [
     Column("form_version", "revisions__form_version", _("The version of the questions.")),
     Column("referral_state", "referral__state", _("Referral"), Referral.State.choices),
     Column("diagnosis", "referral__diagnosis", _("Diagnosis"), Referral.Diagnosis.choices),
+]
+YES_NO = [(1, _("Yes")), (0, _("No"))]
+
+
+def of_the_examined(**holds: Any) -> Case:
+    return Case(When(**holds, then=Value(1)), When(verification__finding__gt="", then=Value(0)))
+
+
+# What `evaluate` and `calibrate` read, and what a study must report.
+VERIFICATION = [
+    Column(
+        "referred",
+        Case(When(verification__is_referred=True, then=Value(1)), default=Value(0)),
+        _("Referred within six months, other than by an invitation to the accuracy sample."),
+        YES_NO,
+    ),
+    Column(
+        "draw_probability",
+        "verification__draw_probability",
+        _("From 0 to 1: their chance of being drawn for the accuracy sample, if they were."),
+    ),
+    Column(
+        "dementia",
+        of_the_examined(verification__finding="dementia"),
+        _("By a clinician's signed finding within six months. Empty if there is none."),
+        YES_NO,
+    ),
+    Column(
+        "finding_blind",
+        of_the_examined(verification__is_blind=True),
+        _("The clinician recorded that finding before seeing the scores."),
+        YES_NO,
+    ),
 ]
 RULES = Column("rules_version", "", _("The version of the rules that gave the advice."))
 RESULT_MEANINGS = {
@@ -66,7 +102,7 @@ RESULT_OPTIONS = {"status": Status.choices, "advice": Advice.choices}
 
 
 def stored_columns(*, identified: bool) -> list[Column]:
-    return [*IDS, *(IDENTIFYING if identified else [MONTH]), *HARMLESS]
+    return [*IDS, *(IDENTIFYING if identified else [MONTH]), *HARMLESS, *VERIFICATION]
 
 
 class Layout:

@@ -5,10 +5,12 @@ import secrets
 from operator import itemgetter
 from typing import Any
 
+from modeling.documents import rates_key
 from questionnaires import fields
 from questionnaires.models import VERSIONS
 from questionnaires.models.base import ANSWERED_ON
 from screening.exports.ids import hyphenated
+from screening.records.model_versions import rates_of
 from screening.results.base_rates import base_rate, log_odds, updated
 
 TOP_AGE = 90
@@ -49,7 +51,8 @@ def blur_age(answers: dict[str, Any], result: dict[str, Any]) -> None:
     if exact is None or exact == (age := min(int(exact), TOP_AGE)):
         return
     answers["age"] = age
-    typical = base_rate(answers.get("country"), age, answers.get("sex"))
+    local = rates_of(rates_key(result["model"] or ""))
+    typical = base_rate(answers.get("country"), age, answers.get("sex"), local)
     if not (typical and result["base_rate"]):
         return
     shift = log_odds(typical) - log_odds(result["base_rate"])

@@ -26,6 +26,7 @@ def rules() -> dict[str, Any]:
     return {
         **table.as_data(),
         **constants(base_rates, "YOUNGEST", "AGES", "HALVING_YEARS", "PERCENT_WITH_DEMENTIA"),
+        **constants(base_rates, "SOURCES"),
         **constants(charts, "HAS", "HAS_NOT", "TYPICAL"),
         **constants(flags, "YEARS_APART"),
         **constants(names, "SPELLINGS"),

@@ -75,7 +75,9 @@ class Preview:
 
     def as_json(self, plan: Plan) -> bytes:
         forms = [(plan.kind, row.checked) for row in self.first_rows if row.screening]
-        advice = iter(dict(Advice.choices).get(each.advice or "", "") for each in scored(forms))
+        advice = iter(
+            dict(Advice.choices).get(each.advice or "", "") for each in scored(forms, plan.site.pk)
+        )
         first_rows = [
             {
                 "number": row.number,

@@ -12,6 +12,7 @@ FUNCTIONS: dict[str, str] = {
     Job.Name.MONTHLY_REPORT: "screening.reporting.monthly.files.write_report",
     Job.Name.CHECK_IMPORT: "screening.imports.work.check_file",
     Job.Name.IMPORT: "screening.imports.work.import_file",
+    Job.Name.CALIBRATE: "screening.accuracy.calibrating.calibrate_site",
     Job.Name.TIDY: "screening.operations.chores.tidy",
     Job.Name.SCRUB: "screening.operations.scrubbing.scrub",
 }

@@ -34,6 +34,7 @@ class Action(StrEnum):
     EXPORT_IDENTIFIED = "export identified", Kind.EXPORT, _("Exported records with names")
     EXPORT_UNIDENTIFIED = "export unidentified", Kind.EXPORT, _("Exported records without names")
     MONTHLY_REPORT = "report monthly", Kind.EXPORT, _("Made a monthly report")
+    ACCURACY_REPORT = "report accuracy", Kind.EXPORT, _("Made an accuracy report")
     BACKUP = "backup", Kind.EXPORT, _("Made a backup")
 
     REGISTER = "register", Kind.CHANGE, _("Registered a person")
@@ -71,6 +72,9 @@ class Action(StrEnum):
     CANCEL_TASK = "cancel task", Kind.CHANGE, _("Cancelled a task")
     UPLOAD_MODEL = "upload model", Kind.CHANGE, _("Uploaded a model")
     ACTIVATE_MODEL = "activate model", Kind.CHANGE, _("Activated a model")
+    CALIBRATE = "calibrate", Kind.CHANGE, _("Started a calibration")
+    SET_BASE_RATES = "set base rates", Kind.CHANGE, _("Changed a site's base rates")
+    SET_SAMPLE = "set sample", Kind.CHANGE, _("Changed a site's accuracy sample")
     RESTORE = "restore", Kind.CHANGE, _("Restored a backup")
 
     SET_UP = "set up from a spreadsheet", Kind.CHANGE, _("Set up from a spreadsheet")

@@ -9,7 +9,7 @@ from screening.records import bulk
 from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, claims_of, settle
 from screening.records.models import Fact, Person
 from screening.records.pathway import standing
-from screening.records.pathway.steps import Step, open_steps
+from screening.records.pathway.steps import Step, Walk, open_steps
 
 FactsByRecord = Mapping[UUID, list[Fact]]
 
@@ -140,6 +140,12 @@ class History:
     @cached_property
     def open_steps(self) -> list[Step]:
         return open_steps(self.live, self.checks)
+
+    @cached_property
+    def invitations(self) -> set[str]:
+        """The referrals by which they accepted an invitation to the accuracy sample."""
+        was_drawn = any(fact["kind"] == "drawn" for fact in self.live)
+        return Walk(self.live, self.checks).invitations if was_drawn else set()
 
     @property
     def steps(self) -> list[Step]:

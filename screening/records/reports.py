@@ -1,15 +1,13 @@
 """Stored screenings, as the report that pages and PDFs show."""
 
-from typing import Any
-
 from django.conf import settings
 from django.utils import timezone
 
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import stronger_now
 from screening.records.help_lines import current_directory
-from screening.records.model_versions import active_model, model_of
-from screening.records.models import ModelVersion, Person, Revision, Screening
+from screening.records.model_versions import active_model, model_named
+from screening.records.models import Person, Revision, Screening
 from screening.results.entry import Correction, Entry
 from screening.results.report import Report
 from screening.results.result import Result, Status, is_stronger
@@ -20,15 +18,6 @@ MOST_EARLIER = 12
 def as_stored(screening: Screening, revision: Revision) -> Entry:
     instrument, result = INSTRUMENTS[screening.form], Result(**revision.result)
     return Entry(instrument, revision.answers, result, screening.taken_on, revision.form_version)
-
-
-def model_that_gave(entry: Entry) -> Any:
-    """None once a release has replaced the bundled model that gave it."""
-    version = entry.result.model
-    if (bundled := model_of(entry.form, None)).version == version:
-        return bundled
-    is_uploaded = ModelVersion.objects.filter(version=version).exists()
-    return model_of(entry.form, version) if is_uploaded else None
 
 
 def checks_before(screening: Screening) -> list[Entry]:
@@ -62,12 +51,13 @@ def entry_of(screening: Screening) -> Entry:
     if older:
         entry.correction = correction_of(screening, latest, older)
     if entry.result.rules_version < INSTRUMENTS[entry.form].rules_version:
-        model = active_model(entry.form)
+        model = active_model(entry.form, screening.site_id)
         entry.stronger = stronger_now(
             entry.form, latest.form_version, entry.given, entry.result, model
         )
     if entry.instrument.is_main:
-        entry.model, entry.earlier = model_that_gave(entry), checks_before(screening)
+        entry.model = model_named(entry.form, entry.result.model)
+        entry.earlier = checks_before(screening)
     return entry
 
 

@@ -148,6 +148,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             "due_on": as_day(slip["due_on"]),
             "code": fact["code"],
             "reason": fact["reason"],
+            "is_invitation": fact["id"] in history.invitations,
             "created_at": history.by_id[fact["id"]].happened_at,
             "counted_on": as_day((check.first if check else fact)["on"]),
             "step_due": as_day(step.due) if step else None,

@@ -21,6 +21,8 @@ PERCENT_WITH_DEMENTIA: dict[str, dict[str, tuple[float | None, ...]]] = {
     "US": {"male": _US, "female": _US},
     "IN": {"male": _INDIA, "female": _INDIA},
 }
+# As a result cites them.
+SOURCES = {"GB": "CFAS II", "US": "Older Americans 2016", "IN": "Lee 2023"}
 
 
 def log_odds(probability: float) -> float:

@@ -6,7 +6,7 @@ from django.utils.text import capfirst
 from django.utils.translation import gettext_lazy as _
 
 from screening.results import charts
-from screening.results.base_rates import PERCENT_WITH_DEMENTIA
+from screening.results.base_rates import PERCENT_WITH_DEMENTIA, SOURCES
 from screening.results.entry import Entry
 from screening.results.result import Result
 from screening.results.section import Finding
@@ -28,6 +28,8 @@ WORDS = {
         "There is no survey of this country here, so the typical figure is the average of India, "
         "the UK and the US."
     ),
+    "rates": _("Base rates: %s."),
+    "calibrated": _("The model is adjusted to what local doctors found."),
 }
 
 
@@ -64,7 +66,7 @@ def probability_chart(entry: Entry) -> charts.Chart | None:
     if chance is None or typical is None:
         return None
     sentences = [capfirst(WORDS["sentence"] % said(chance)), range_in_words(result)]
-    if entry.answers["country"] not in PERCENT_WITH_DEMENTIA:
+    if entry.answers["country"] not in PERCENT_WITH_DEMENTIA and "rates" not in result.detail:
         sentences.append(str(WORDS["other_country"]))
     span = None
     if result.probability_low is not None and result.probability_high is not None:
@@ -78,6 +80,17 @@ def probability_chart(entry: Entry) -> charts.Chart | None:
         bar("typical", typical, charts.TYPICAL),
     ]
     return charts.Chart(" ".join(filter(None, sentences)), bars, axis=(0, 100))
+
+
+def basis(entry: Entry) -> str:
+    """Which base rates a result rests on, and whether its model is a local one."""
+    detail, sentences = entry.result.detail, []
+    if entry.result.base_rate is not None:
+        published = SOURCES.get(entry.answers["country"]) or ", ".join(SOURCES.values())
+        sentences.append(WORDS["rates"] % detail.get("rates", published).rstrip("."))
+    if detail.get("is_calibrated"):
+        sentences.append(str(WORDS["calibrated"]))
+    return " ".join(sentences)
 
 
 def estimate_for_doctor(result: Result) -> list[Finding]:

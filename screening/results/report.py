@@ -9,6 +9,7 @@ from screening.results.corrections import describe_correction
 from screening.results.entry import Entry
 from screening.results.help_lines import Directory, Row, installed_directory
 from screening.results.next_steps import Route, message_to_doctor, route_in
+from screening.results.numbers import basis
 from screening.results.result import Advice, Status
 from screening.results.section import Section
 from screening.results.urgent import Call
@@ -57,7 +58,7 @@ class Report:
     def section(self, entry: Entry) -> Section:
         is_beside_main = self.main is not None and entry is not self.main
         section = entry.instrument.describe(entry, is_beside_main=is_beside_main)
-        section.changes = describe_correction(entry)
+        section.changes, section.basis = describe_correction(entry), basis(entry)
         if entry.stronger:
             section.stronger = entry.instrument.describe(replace(entry, result=entry.stronger))
         return section

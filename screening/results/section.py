@@ -83,6 +83,8 @@ class Section:
     comparison: list[tuple[Any, ...]] = field(default_factory=list)
     plots: list[Plot] = field(default_factory=list)
     notes: list[Any] = field(default_factory=list)
+    # The base rates and any calibration that its number rests on.
+    basis: str = ""
     # What became of the result since it was first given.
     changes: list[str] = field(default_factory=list)
     # What today's rules say of the same answers, if that is stronger.

@@ -49,6 +49,11 @@ pages = [
     path("people/<uuid:person_id>/refer/", referral.refer, name="refer"),
     path("people/<uuid:person_id>/finding/", referral.finding, name="finding"),
     path("people/<uuid:person_id>/no-need/", referral.end_need, name="end_need"),
+    path(
+        "people/<uuid:person_id>/not-coming/",
+        referral.decline_invitation,
+        name="decline_invitation",
+    ),
     path("people/<uuid:person_id>/choose/", facts.choose, name="choose"),
     path("lists/<slug:queue>/", queues.queue_page, name="people"),
     path("history/<uuid:fact_id>/undo/", facts.undo, name="undo"),
@@ -68,6 +73,8 @@ pages = [
     path("models/", model_pages.versions, name="models"),
     path("models/<slug:slug>/bundled/", model_pages.version, name="bundled_model"),
     path("models/<slug:slug>/<int:model_id>/", model_pages.version, name="model"),
+    path("models/<slug:slug>/<int:model_id>/model.json", model_pages.document, name="model_file"),
+    path("models/<slug:slug>/<int:model_id>/card.md", model_pages.card, name="model_card"),
     path("audit/", trail, name="audit"),
 ]
 

@@ -37,6 +37,7 @@ TASKS: dict[str, Task] = {
     Job.Name.MONTHLY_REPORT: Task(Permission.VIEW_REPORTS, "data:dashboard"),
     Job.Name.CHECK_IMPORT: Task(Permission.IMPORT, "data:imports"),
     Job.Name.IMPORT: Task(Permission.IMPORT, "data:imports"),
+    Job.Name.CALIBRATE: Task(Permission.MANAGE_MODELS, "data:accuracy_sites"),
 }
 
 
@@ -82,6 +83,7 @@ def task(request: StaffRequest, pk: UUID) -> HttpResponse:
         "start_again": TASKS[job.name].page,
         "files": files.exclude(name=PREVIEW),
         "is_import": job.name == Job.Name.IMPORT,
+        "is_calibration": job.name == Job.Name.CALIBRATE,
         "preview": read_preview(files),
     }
     # 202 tells the page's script to ask again, and keeps its asking out of the audit trail.

@@ -46,6 +46,7 @@ const SCREENS = new Map(Object.entries({
   result: ofScreening(result),
   wrong: ofScreening(wrongPerson),
   refer: ofPerson(refer),
+  invite: ofPerson(invite),
   referral: ofSlip(referralPage),
   change: ofSlip(changeSlip),
   diagnosis: ofPerson(diagnosis),

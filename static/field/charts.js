@@ -1,6 +1,6 @@
 // The bars and captions of results/numbers.py, drawn as templates/results/chart.html draws them.
 import { h } from "./dom.js";
-import { fill, pack, rules } from "./pack.js";
+import { fill, pack, rules, words } from "./pack.js";
 
 export function chart(caption, bars, [start, end]) {
   const span = (left, right) => ({ x: (100 * (left - start)) / (end - start), width: (100 * (right - left)) / (end - start) });
@@ -29,6 +29,13 @@ function rangeInWords(ends) {
   return fill(pack.numbers[hasLow && hasHigh ? "range" : hasLow ? "as_low" : "as_high"], { low, high });
 }
 
+export function basis({ result: { base_rate, detail, model }, answers }) {
+  if (base_rate == null) return null;
+  const source = detail.rates ?? rules.SOURCES[answers.country] ?? Object.values(rules.SOURCES).join(", ");
+  const sentences = [fill(pack.numbers.rates, source.replace(/\.+$/, "")), detail.is_calibrated && pack.numbers.calibrated];
+  return h("p.hint", [model && `${words.model}: ${model}.`, ...sentences].filter(Boolean).join(" "));
+}
+
 export function probabilityChart({ result, answers }) {
   const { probability: chance, base_rate: typical } = result;
   if (chance == null) return null;
@@ -37,7 +44,7 @@ export function probabilityChart({ result, answers }) {
   const caption = [
     fill(say.sentence, said(chance)).replace(/^./, (first) => first.toUpperCase()),
     range && rangeInWords(range),
-    !rules.PERCENT_WITH_DEMENTIA[answers.country] && say.other_country,
+    !rules.PERCENT_WITH_DEMENTIA[answers.country] && !result.detail.rates && say.other_country,
   ];
   const bar = (label, value, colour) => ({ label, value, colour, text: fill(say.in_100, said(value)) });
   const bars = [{ ...bar(say.has, chance, rules.HAS), range }, bar(say.typical, typical, rules.TYPICAL)];

@@ -110,7 +110,7 @@ export const isChanged = (draft) => !draft.isMending || Object.keys(changed(draf
 
 // A check, as `queueAll` takes it. A correction has not been told to the family until she says so.
 export function checkRecord(book, person, { id, form, form_version, answers, started_at = new Date().toISOString() }, isRevision) {
-  const result = assess(form, answers, book.setup.models[form]);
+  const result = assess(form, answers, book.modelFor(person, form));
   // By these a reviewer can place someone whom the server has lost.
   const about = { name: person.name, household: person.household ?? "", village: person.village, village_name: villageName(book, person.village) };
   const record = { kind: "screened", screening: id, form, form_version, answers, started_at, told: isRevision ? null : result.advice, language: pack.language, about };

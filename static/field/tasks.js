@@ -13,7 +13,7 @@ export function addressOf({ id, screenings }, { step, screening, referral }) {
   if (step === "find_out" && referral) return ["diagnosis", id, referral];
   if (rules.NEEDS.includes(step) && referral) return ["referral", id, referral];
   if (step === "find_out") return ["diagnosis", id];
-  if (step === "invite") return ["refer", id];
+  if (step === "invite") return ["invite", id];
   const isShown = screenings.some((each) => each.id === screening && each.form in pack.forms);
   return isShown && !rules.CHECKS.includes(step) ? ["result", id, screening] : ["person", id];
 }

@@ -205,7 +205,6 @@ class Store:
         is_taken = record.screening in self.owners or record.screening in ledger.new_screenings
         if first.data["form"] != record.form if first else is_taken:
             raise Rejected(_("Another record was already sent under this id."))
-        result = assess(record.form, checked, self.workplace.model(record.form))
         told = record.told.value if record.told else None
         data: dict[str, Any] = {"told": told}
         site_id = None
@@ -216,6 +215,8 @@ class Store:
                 (village.pk, village.site_id) if village else (None, None)
             )
         origin = self.admit(record, origin, site_id)
+        model = self.workplace.models.at(record.form, ledger.person(record.person_id).site_id)
+        result = assess(record.form, checked, model)
         screening = Screening(
             id=record.screening,
             person_id=record.person_id,

@@ -7,7 +7,7 @@ from typing import Any
 
 from screening.fieldwork.sync import wire
 from screening.records import bulk
-from screening.records.model_versions import active_model, active_models
+from screening.records.model_versions import ActiveModels
 from screening.records.models import Account, Facility, Village
 
 
@@ -46,22 +46,33 @@ class Workplace:
         return self.places(Facility)
 
     @cached_property
-    def models(self) -> dict[str, Any]:
-        return active_models(*wire.FORMS)
-
-    def model(self, form: str) -> Any:
-        return self.models.get(form) or active_model(form)
+    def models(self) -> ActiveModels:
+        return ActiveModels(self.site_ids)
 
     def setup(self, known_version: str) -> dict[str, Any] | None:
         """None if the phone has it."""
-        versions = {form: model.version for form, model in self.models.items()}
-        parts = json.dumps([self.sites, self.villages, self.facilities, versions])
+        common = {form: self.models.at(form, None) for form in wire.FORMS}
+        own = {
+            site_id: {
+                form: model
+                for form in wire.FORMS
+                if (model := self.models.at(form, site_id)).version != common[form].version
+            }
+            for site_id in self.site_ids
+        }
+        versions = {form: model.version for form, model in common.items()}
+        own_versions = [[model.version for model in each.values()] for each in own.values()]
+        sites = [
+            site | {"clinicians_blind": self.models.sites[site["id"]].clinicians_blind}
+            for site in self.sites
+        ]
+        parts = json.dumps([sites, self.villages, self.facilities, versions, own_versions])
         version = hashlib.sha256(parts.encode()).hexdigest()[:16]
         if version == known_version:
             return None
         return {
             "version": version,
-            "sites": self.sites,
+            "sites": sites,
             "villages": [
                 {"id": pk, "name": name, "site": site} for pk, name, site in self.villages
             ],
@@ -69,5 +80,9 @@ class Workplace:
                 {"id": pk, "name": name, "site": site} for pk, name, site in self.facilities
             ],
             "model_versions": versions,
-            "models": {form: model.document for form, model in self.models.items()},
+            "models": {form: model.document for form, model in common.items()},
+            "site_models": {
+                str(site_id): {form: model.document for form, model in models.items()}
+                for site_id, models in own.items()
+            },
         }

@@ -97,7 +97,7 @@ def score(answers: Answers, model: MemoryModel) -> Result:
         advice or Advice.NO_SIGNS,
         base_rate=typical,
         model=model.version,
-        detail={"reasons": reasons, "doubts": doubts},
+        detail={"reasons": reasons, "doubts": doubts, **model.local_detail},
     )
     if orientation_doubts and informant_doubts and advice != Advice.SEE_DOCTOR:
         result.status = Status.INSUFFICIENT

@@ -39,6 +39,7 @@ def score_one(answers: Answers, explanation: Explanation, model: RiskModel) -> R
             "reasons": reasons,
             "contributions": explanation.contributions,
             "published": model.published_fields,
+            **model.local_detail,
         },
     )
 

@@ -4,12 +4,13 @@ from screening.records.models.facts import Fact
 from screening.records.models.help_lines import HelpLineEdit
 from screening.records.models.jobs import Job, StoredFile
 from screening.records.models.journeys import Journey, Link
-from screening.records.models.model_versions import ModelVersion
+from screening.records.models.model_versions import LocalRates, ModelVersion
 from screening.records.models.people import Erasure, Person
 from screening.records.models.phones import Phone, Receipt
 from screening.records.models.places import Facility, Site, Village
 from screening.records.models.referrals import Attempt, Referral
 from screening.records.models.screenings import Flag, Revision, Screening
+from screening.records.models.verification import Verification
 
 __all__ = [
     "Account",
@@ -23,6 +24,7 @@ __all__ = [
     "Job",
     "Journey",
     "Link",
+    "LocalRates",
     "ModelVersion",
     "Person",
     "Phone",
@@ -32,5 +34,6 @@ __all__ = [
     "Screening",
     "Site",
     "StoredFile",
+    "Verification",
     "Village",
 ]

@@ -22,6 +22,7 @@ class Job(models.Model):
         MONTHLY_REPORT = "monthly_report", _("Monthly report")
         CHECK_IMPORT = "check_import", _("Check before importing")
         IMPORT = "import", _("Import")
+        CALIBRATE = "calibrate", _("Calibration")
         TIDY = "tidy"
         SCRUB = "scrub"
 

@@ -53,6 +53,15 @@ class Site(models.Model):
     )
     time_zone = models.CharField(_("time zone"), max_length=60, validators=[validate_time_zone])
 
+    # Of those not referred, the share who are invited to the clinic, and the day its round began.
+    sample_share = models.FloatField(default=0, editable=False)
+    sample_since = models.DateField(null=True, editable=False)
+    # Its clinicians record their finding before they see the scores.
+    clinicians_blind = models.BooleanField(default=False, editable=False)
+    base_rates = models.ForeignKey("LocalRates", models.PROTECT, null=True, editable=False)
+    # A version for each form that it scores with another model than the other sites do.
+    own_models = models.JSONField(default=dict, editable=False)
+
     class Meta:
         ordering = ["name"]
 

@@ -49,6 +49,8 @@ class Referral(models.Model):
     due_on = models.DateField(_("due date"))
     state = models.CharField(_("outcome"), max_length=8, choices=State, default=State.OPEN)
     diagnosis = models.CharField(_("diagnosis"), max_length=8, choices=Diagnosis, blank=True)
+    # They accepted an invitation to the accuracy sample, and have no need of a doctor.
+    is_invitation = models.BooleanField(default=False)
     is_signed = models.BooleanField(default=False)
     # Of the step that it has left open, if any.
     step_due = models.DateField(null=True, blank=True)

@@ -70,6 +70,10 @@ class Check:
             return review["value"]
         return "new"
 
+    @property
+    def is_counted(self) -> bool:
+        return not self.is_withdrawn and self.review_state != "rejected"
+
 
 def checks_of(facts: list[FlatFact], live: list[FlatFact]) -> dict[str, Check]:
     checks: dict[str, Check] = {}

@@ -41,6 +41,8 @@ class Walk:
     def __init__(self, live: list[FlatFact], checks: dict[str, Check]) -> None:
         self.checks, self.findings = checks, findings_of(live)
         self.urgent_referrals: set[str] = set()
+        # Referrals that answer an invitation and nothing else. Declining one is the end of it.
+        self.invitations: set[str] = set()
         # When each referral was first known to have reached the clinic.
         self.reached_clinic: dict[str, int] = {}
         registered = [fact for fact in live if fact["kind"] == "registered"][:1]
@@ -95,6 +97,10 @@ class Walk:
         self.steps = [step for step in self.steps if step not in ended]
         if why == "referred" and any(step.urgent for step in ended):
             self.urgent_referrals.add(fact["referral"])
+        if why == "referred" and {s.step for s in ended} == {"invite"} and not fact.get("reason"):
+            self.invitations.add(fact["referral"])
+        if why == "followed_up:declined" and referral in self.invitations:
+            return
         inherited = (step.screening for step in ended if is_own_need(step, fact))
         screening = fact.get("screening") or next(inherited, None)
         for opening in row.opens:
@@ -137,6 +143,8 @@ def notices(checks: dict[str, Check]) -> Iterator[Step]:
 def open_steps(live: list[FlatFact], checks: dict[str, Check]) -> list[Step]:
     """As if they had not left. The leading step is first."""
     steps = [*Walk(live, checks).steps, *notices(checks)]
+    uncounted = [screening for screening, check in checks.items() if not check.is_counted]
+    steps = [step for step in steps if not (step.step == "invite" and step.screening in uncounted)]
     if any(step.step == "care_visit" for step in steps):
         steps = [step for step in steps if step.step not in table.CHECKS]
     return sorted(steps, key=lambda s: (not s.urgent, s.due, table.STEPS.index(s.step), s.fact))

@@ -34,6 +34,7 @@ from screening.records.services.people import (
 )
 from screening.records.services.referrals import (
     change_referral,
+    decline_invitation,
     end_need,
     raise_concern,
     record_finding,
@@ -59,6 +60,7 @@ __all__ = [
     "copy_to_screening",
     "correct",
     "decide",
+    "decline_invitation",
     "end_need",
     "erase",
     "erase_unregistered",

@@ -92,7 +92,7 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
         moved = Screening(person_id=to.pk, **{name: getattr(screening, name) for name in kept})
         first = ledger.history(screening.person_id).by_id[old.first["id"]]
         origin = Origin(author_of(actor), at=first.happened_at, day=first.day, is_backdated=True)
-        result = assess(screening.form, checked, active_model(screening.form))
+        result = assess(screening.form, checked, active_model(screening.form, to.site_id))
         add_screening(
             ledger, moved, checked, result, origin, told=old.told, moved_from=str(screening.pk)
         )

@@ -25,7 +25,7 @@ def store_import(
     *, site: Site, people: Sequence[Person], forms: Sequence[PaperForm], actor: Account
 ) -> None:
     """`people` are unsaved. Whatever is already stored, or has been erased, is passed over."""
-    results = scored([(form.screening.form, form.checked) for form in forms])
+    results = scored([(form.screening.form, form.checked) for form in forms], site.pk)
     named = {person.pk for person in people} | {form.screening.person_id for form in forms}
     with transaction.atomic():
         locks.lock_site(site.pk)

@@ -15,7 +15,7 @@ from screening.records import audit, bulk
 from screening.records.history import History, load_facts
 from screening.records.models import Account, Erasure, Fact, Person, Revision, Screening, Site
 from screening.records.models.facts import FAMILY, MILLISECOND, SYSTEM
-from screening.records.services import locks, trail
+from screening.records.services import locks, sampling, trail
 from screening.records.services.errors import Gone
 from screening.records.services.rows import Rows
 
@@ -156,6 +156,12 @@ class Ledger:
         return fact
 
     def store(self) -> None:
+        for check, chance in sampling.draws(self):
+            # Straight after its check, so that a referral that is still on its way ends it.
+            at, today = check.happened_at + MILLISECOND, self.today(check.person_id)
+            origin = Origin(THE_SYSTEM, at=at, day=today, is_backdated=True)
+            about = {"screening": check.data["screening"], "probability": chance}
+            self.add("drawn", check.person_id, origin, **about)
         if self.added or self.flags:
             Rows(self).write()
             audit.save(trail.entries_for(self))

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q, QuerySet
 from screening.instruments import SCORED
 from screening.instruments.assess import stronger_now
 from screening.records import bulk
-from screening.records.model_versions import active_model
+from screening.records.model_versions import ActiveModels
 from screening.records.models import Revision, Screening
 from screening.records.services.ledger import THE_SYSTEM, Origin, ledger_of
 from screening.records.services.screenings import grade
@@ -31,12 +31,18 @@ def untried(form: str) -> QuerySet[Screening]:
 
 
 def try_batch(form: str, ids: list[UUID]) -> None:
-    model, stronger = active_model(form), []
+    models, stronger = ActiveModels(), []
     revisions = Revision.objects.filter(screening__in=ids, number=F("screening__revision_number"))
-    for pk, person_id, number, version, answers, stored in revisions.values_list(
-        "screening", "screening__person", "number", "form_version", "answers", "result"
+    for pk, person_id, site_id, number, version, answers, stored in revisions.values_list(
+        *("screening", "screening__person", "screening__site"),
+        "number",
+        "form_version",
+        "answers",
+        "result",
     ):
-        if result := stronger_now(form, version, answers, Result(**stored), model):
+        if result := stronger_now(
+            form, version, answers, Result(**stored), models.at(form, site_id)
+        ):
             stronger.append(
                 (str(pk), person_id, number, str(result.advice), grade(form, answers, result))
             )

@@ -176,6 +176,13 @@ def raise_concern(*, person: Person, reason: str, actor: Account) -> None:
             ledger.add("concern", history.person_id, Origin(author_of(actor)), reason=reason)
 
 
+def decline_invitation(*, person: Person, actor: Account) -> None:
+    with ledger_of(person.pk) as ledger:
+        history = ledger.history(person.pk)
+        if any(step.step == "invite" for step in history.steps):
+            ledger.add("invitation_declined", history.person_id, Origin(author_of(actor)))
+
+
 def end_need(
     *, person: Person, reason: str, actor: Account, facts: Iterable[str] | None = None
 ) -> None:

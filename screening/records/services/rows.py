@@ -9,9 +9,18 @@ from uuid import UUID
 from screening.instruments import INSTRUMENTS
 from screening.records import bulk, flags, summaries
 from screening.records.history import FactsByRecord, History, merges_among
-from screening.records.models import Attempt, Flag, Person, Referral, Revision, Screening
+from screening.records.models import (
+    Attempt,
+    Flag,
+    Person,
+    Referral,
+    Revision,
+    Screening,
+    Verification,
+)
 from screening.records.models.people import new_stamp
 from screening.records.summaries import Fields
+from screening.records.verification import verifications_of
 from screening.results.result import Status
 
 if TYPE_CHECKING:
@@ -32,6 +41,7 @@ class Summary:
         self.screenings: dict[UUID, Fields] = {}
         self.referrals: dict[UUID, Fields] = {}
         self.attempts: dict[UUID, Fields] = {}
+        self.verifications: dict[UUID, Fields] = {}
         merged = {other for record in records for other in merges_among(facts[record])}
         self.histories = [History(pk, facts) for pk in records if pk not in merged]
         for history in self.histories:
@@ -46,6 +56,7 @@ class Summary:
             self.screenings |= summaries.screenings_of(history, site_id)
             self.referrals |= summaries.referrals_of(history, site_id)
             self.attempts |= summaries.attempts_of(history)
+            self.verifications |= verifications_of(history)
 
 
 def differences(before: Fields, after: Fields) -> Fields:
@@ -96,6 +107,7 @@ class Rows:
         bulk.insert(self.ledger.new_revisions)
         self.write_rows(Referral, self.before.referrals, self.after.referrals)
         self.write_rows(Attempt, self.before.attempts, self.after.attempts)
+        self.write_rows(Verification, self.before.verifications, self.after.verifications)
         people = (self.ledger.people[pk] for pk in {each.person_id for each in scored})
         self.ledger.flags.update(flags.doubts_about(scored, people))
         self.flag_contradictions()

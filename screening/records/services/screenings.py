@@ -31,12 +31,12 @@ def grade(form: str, answers: dict[str, Any], result: Result) -> str:
     return verdict if verdict in ("see_doctor_soon", "incomplete") else str(result.advice)
 
 
-def scored(rows: Sequence[tuple[str, Checked]]) -> list[Result]:
+def scored(rows: Sequence[tuple[str, Checked]], site_id: int | None = None) -> list[Result]:
     """A result for each form and its answers, so that scoring is over before anything is locked."""
     results = {}
     for form in {form for form, _checked in rows}:
         of_form = [checked for each, checked in rows if each == form]
-        results[form] = iter(assess_many(form, of_form, active_model(form)))
+        results[form] = iter(assess_many(form, of_form, active_model(form, site_id)))
     return [next(results[form]) for form, _checked in rows]
 
 
@@ -135,7 +135,7 @@ def made_on(ledger: Ledger, person_id: UUID, day: date, actor: Account | None) -
 def screen(
     *, person: Person, form: str, checked: Checked, source: str, day: date, actor: Account | None
 ) -> Screening:
-    result = assess(form, checked, active_model(form))
+    result = assess(form, checked, active_model(form, person.site_id))
     with ledger_of(person.pk) as ledger:
         person = ledger.person(person.pk)
         screening = Screening(
@@ -153,7 +153,7 @@ def correct(
     *, screening: Screening, checked: Checked, actor: Account | None, revision: int | None = None
 ) -> Screening:
     """Scores corrected answers. `revision` is the one that she was correcting."""
-    result = assess(screening.form, checked, active_model(screening.form))
+    result = assess(screening.form, checked, active_model(screening.form, screening.site_id))
     with ledger_of(screening.person_id) as ledger:
         standing = check_of(ledger, screening).version["revision"]
         if revisions_of(ledger, screening.pk)[standing].answers != checked.known():

@@ -69,9 +69,25 @@ def refer(request: StaffRequest, person_id: UUID) -> HttpResponse:
     def save(screening: Screening | None, **slip: Any) -> None:
         services.refer(person=person, screening=screening, actor=request.user, **slip)
 
-    form = ReferralForm(posted(request), person, initial, needs_reason=not person.need)
+    is_invited = any(step.step == "invite" for step in history_of(person).steps)
+    needs_reason = not (person.need or (is_invited and asked))
+    form = ReferralForm(posted(request), person, initial, needs_reason=needs_reason)
     title = _("Make a referral")
     return needs_page(request, person, form, save, title=title, done=_("The referral is saved."))
+
+
+@requires(Permission.REFER)
+def decline_invitation(request: StaffRequest, person_id: UUID) -> HttpResponse:
+    person = find_person(request, person_id)
+    return action_page(
+        request,
+        person,
+        forms.Form(posted(request)),
+        lambda: services.decline_invitation(person=person, actor=request.user),
+        title=_("They do not want to come"),
+        effect=_("The invitation ends. Nothing else changes for them."),
+        done=_("Saved."),
+    )
 
 
 @requires(Permission.REFER)

@@ -47,6 +47,8 @@ class Walk {
     this.live = live;
     /** @type {Fact["referral"][]} */
     this.urgentReferrals = [];
+    /** @type {Fact["referral"][]} Those that answer an invitation and nothing else. */
+    this.invitations = [];
     /** @type {Record<string, number>} When each referral was first known to have reached it. */
     this.reachedClinic = {};
     const registered = live.find(isRegistration);
@@ -118,6 +120,9 @@ class Walk {
     this.steps = this.steps.filter((step) => !ended.includes(step));
     if (why === "referred" && ended.some(({ urgent }) => urgent))
       this.urgentReferrals.push(referral);
+    const isInvited = ended.length > 0 && ended.every(({ step }) => step === "invite");
+    if (why === "referred" && isInvited && !fact.reason) this.invitations.push(referral);
+    if (why === "followed_up:declined" && this.invitations.includes(referral)) return;
     const screening = fact.screening ?? ended.find((s) => isOwnNeed(s, fact))?.screening ?? null;
     for (const opening of opens) {
       if (opening.replaces && !ended.length) continue;
@@ -156,7 +161,10 @@ class Walk {
  * @param {Map<string, Check>} checks
  */
 function openSteps(live, checks) {
-  const { steps } = new Walk(live, checks);
+  const steps = new Walk(live, checks).steps.filter(({ step, screening }) => {
+    const check = step === "invite" && checks.get(screening ?? "");
+    return !(check && (check.isWithdrawn || reviewState(check) === "rejected"));
+  });
   for (const [screening, check] of checks) {
     const { advised, told, review, isWithdrawn } = check;
     if (isWithdrawn) continue;

@@ -22,10 +22,14 @@ function interpolated(percentages, age) {
   return updated(low, ((age - younger) / (older - younger)) * (logOdds(high) - logOdds(low)));
 }
 
-export function baseRate({ country, age, sex }) {
+// What a result keeps of its model, as modeling/documents.py has it.
+export const localDetail = ({ calibration, base_rates }) =>
+  ({ ...(calibration && { is_calibrated: true }), ...(base_rates && { rates: base_rates.source }) });
+
+export function baseRate({ country, age, sex }, { base_rates: local }) {
   if (age < rules.YOUNGEST) return null;
   const tables = rules.PERCENT_WITH_DEMENTIA;
-  const countries = tables[country] ? [tables[country]] : Object.values(tables);
+  const countries = local ? [{ female: local.female, male: local.male }] : tables[country] ? [tables[country]] : Object.values(tables);
   const rows = countries.flatMap((table) => (table[sex] ? [table[sex]] : Object.values(table)));
   return sum(rows.map((row) => interpolated(row, age))) / rows.length;
 }

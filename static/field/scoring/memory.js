@@ -2,7 +2,7 @@
 import { probabilityChart } from "../charts.js";
 import { h } from "../dom.js";
 import { fill, pack, rules, words } from "../pack.js";
-import { baseRate, clamp, rounded, sum, updated } from "./base-rates.js";
+import { baseRate, clamp, localDetail, rounded, sum, updated } from "./base-rates.js";
 import { advise } from "./floors.js";
 
 const own = () => pack.forms.memory.data;
@@ -44,6 +44,13 @@ function quantile(sorted, share) {
   return sorted[below] + (place - below) * (sorted[below + 1] - sorted[below]);
 }
 
+function calibrated({ intercept, slope, intercept_margin: fixed, slope_margin, correlation }, plain) {
+  const [value, growing] = [intercept + slope * plain.value, slope_margin * plain.value];
+  const margin = Math.sqrt(Math.max(fixed ** 2 + 2 * correlation * fixed * growing + growing ** 2, 0));
+  const reach = (end) => Math.hypot(slope * (end - plain.value), margin);
+  return { value, low: value - reach(plain.low), high: value + reach(plain.high) };
+}
+
 function logLr(model, line, errors, iqcode, schooling) {
   const at = ([intercept, perError, perPoint]) => intercept + perError * errors + perPoint * iqcode;
   const value = at([line.intercept, line.errors, line.iqcode]);
@@ -51,11 +58,13 @@ function logLr(model, line, errors, iqcode, schooling) {
   const { none_up_to: start, full_from: end, widening } = model.schooling;
   const share = clamp((schooling - start) / (end - start), 0, 1);
   const shift = share * line.shift;
-  return {
+  const estimate = {
     value: value + shift,
     low: Math.min(quantile(draws, model.range_tail), value) + shift - share * widening,
     high: Math.max(quantile(draws, 1 - model.range_tail), value) + shift + share * widening,
   };
+  // What a family reports stands anywhere.
+  return model.calibration && line !== model.lines.informant ? calibrated(model.calibration, estimate) : estimate;
 }
 
 // A doubtful half may add to the other, but never weakens it.
@@ -72,7 +81,7 @@ export function score(answers, model) {
   const [orientation, informant] = [scoreOrientation(answers), scoreInformant(answers)];
   const schooling = answers.education_years ?? own().STRICTEST_SCHOOLING;
   const reading = strongestReading(model, orientation, informant, schooling);
-  const typical = baseRate(answers);
+  const typical = baseRate(answers, model);
   const probability = typical ? updated(typical, reading.value) : 0;
   const doubts = [...orientation.doubts, ...informant.doubts];
   const alone = Math.exp(logLr(model, model.lines.informant, 0, informant.given, schooling).value);
@@ -88,7 +97,7 @@ export function score(answers, model) {
   };
   const { advice = "no_signs", reasons } = advise(pack.forms.memory.floors, { ...answers, ...measures });
 
-  const result = { status: "scored", advice, base_rate: typical, detail: { reasons, doubts } };
+  const result = { status: "scored", advice, base_rate: typical, detail: { reasons, doubts, ...localDetail(model) } };
   if (orientation.doubts.length && informant.doubts.length && advice !== "see_doctor") {
     return { ...result, status: "insufficient" };
   }

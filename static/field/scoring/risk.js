@@ -4,7 +4,7 @@ import { chart, probabilityChart } from "../charts.js";
 import { h } from "../dom.js";
 import { questionnaire } from "../forms.js";
 import { fill, pack, rules, words } from "../pack.js";
-import { baseRate, clamp, rounded, sum, updated } from "./base-rates.js";
+import { baseRate, clamp, localDetail, rounded, sum, updated } from "./base-rates.js";
 import { advise } from "./floors.js";
 
 const own = () => pack.forms.risk.data;
@@ -72,7 +72,7 @@ export function reconcile(answers) {
 const featuresOf = (answers) => ({ ...answers, ...reconcile(answers).derived, systolic_bp: inMmhg(answers.systolic_bp) });
 
 export function score(answers, model) {
-  const typical = baseRate(answers);
+  const typical = baseRate(answers, model);
   if (!typical) return { status: "insufficient", advice: null, detail: {} };
   const features = featuresOf(answers);
   const contributions = {};
@@ -84,7 +84,7 @@ export function score(answers, model) {
   if (held !== total) contributions.limit = held - total;
   const measures = { likelihood_ratio: Math.exp(held), probability: updated(typical, held) };
   const { advice = null, reasons } = advise(pack.forms.risk.floors, { likelihood_ratio: rounded(measures.likelihood_ratio), probability: rounded(measures.probability) });
-  return { status: "scored", advice, base_rate: typical, ...measures, detail: { reasons, contributions } };
+  return { status: "scored", advice, base_rate: typical, ...measures, detail: { reasons, contributions, ...localDetail(model) } };
 }
 
 export const verdict = (_answers, result) => (result.probability == null ? "too_young" : (result.advice ?? "not_raised"));

@@ -37,11 +37,11 @@ function slipForm(book, person, slip, needsReason, save) {
 }
 
 // She can always refer. She gives a reason when nothing else calls for a doctor.
-export function refer({ book, person }, screeningId) {
+export function refer({ book, person }, screeningId, isInvited) {
   const { steps, checks } = historyFor(person);
   const unreferred = steps.find((step) => isNeed(step) && !step.referral);
   const screening = unreferred?.screening ?? (checks.has(screeningId) ? screeningId : null);
-  const needsReason = !steps.some((step) => isNeed(step) || step.step === "invite");
+  const needsReason = !steps.some((step) => isNeed(step) || (isInvited && step.step === "invite"));
   const waiting = !unreferred && steps.filter((step) => isNeed(step) && step.referral);
 
   async function save(slip, reason) {
@@ -53,8 +53,8 @@ export function refer({ book, person }, screeningId) {
   }
 
   return [
-    screeningId ? backTo("result", person.id, screeningId) : backTo("person", person.id),
-    heading(person, words.refer),
+    isInvited ? backTo("invite", person.id) : screeningId ? backTo("result", person.id, screeningId) : backTo("person", person.id),
+    heading(person, isInvited ? pack.tasks.invite : words.refer),
     waiting.length > 0 && [h("p", words.already_referred), stepList(book, person, waiting)],
     slipForm(book, person, { due_on: addDays(book.today(person), referralDays(steps)) }, needsReason, save),
     unreferred && endNeedLink(person),

@@ -97,7 +97,7 @@ export function result({ book, person, screening: stored }) {
   if (!check || check.isWithdrawn) return null;
   // A stored result never changes, but she must say what today's rules make of its answers.
   const isRaised = check.advised.kind === "advice_raised";
-  const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.setup.models[stored.form]) } : stored;
+  const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.modelFor(person, stored.form)) } : stored;
   const said = explain(screening);
   const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && steps.some(isNeed);
   const lines = pack.help_lines[screening.answers.country] ?? pack.help_lines[""];

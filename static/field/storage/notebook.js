@@ -52,6 +52,10 @@ export class Notebook extends EventTarget {
     return sites.find(({ id }) => id === village?.site) ?? sites[0] ?? {};
   }
 
+  modelFor(person, form) {
+    return this.setup.site_models?.[this.siteOf(person).id]?.[form] ?? this.setup.models[form];
+  }
+
   get clock() {
     return readClock(this.note("sync"));
   }

@@ -28,7 +28,8 @@ OPEN = (
 ANY_STAFF = r"review:(today|sign_out)|admin:logout"
 WORKERS = r"field:enrol"
 REVIEWERS = (
-    r"data:.*|field:rescue|review:(search|queue|screenings?|pdf|correct|referrals?|overdue|person"
+    r"data:(?!accuracy_sample|calibrate|base_rates).*|field:rescue"
+    r"|review:(search|queue|screenings?|pdf|correct|referrals?|overdue|person|decline_invitation"
     r"|edit_person|merge|rejected_records?|workers?|sites?|people|whereabouts|refer|outcome"
     r"|change_referral|finding|end_need|choose|accept|undo|move_screening|align|told)"
 )

@@ -1,0 +1,55 @@
+"""Which draw, referral and signed finding belong to each of a person's checks."""
+
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from screening.records.history import History
+from screening.records.pathway.standing import Check, FlatFact
+from screening.records.pathway.steps import add_days
+from screening.records.pathway.table import MONTHS_6
+
+WINDOW_DAYS = MONTHS_6
+KINDS = ("drawn", "invitation_declined", "referred", "finding")
+
+
+def verifications_of(history: History) -> dict[UUID, dict[str, Any]]:
+    facts = [fact for fact in history.live if fact["kind"] in KINDS and "set_aside" not in fact]
+    if not facts:
+        return {}
+    rows = {UUID(pk): verification(history, check, facts) for pk, check in history.checks.items()}
+    return {pk: row | {"screening_id": pk} for pk, row in rows.items() if any(row.values())}
+
+
+def verification(history: History, check: Check, facts: list[FlatFact]) -> dict[str, Any]:
+    start, pk = check.first["on"], check.first["screening"]
+    end = add_days(start, WINDOW_DAYS)
+    soon = [fact for fact in facts if start <= fact["on"] <= end]
+    referrals = {fact["id"] for fact in soon if fact["kind"] == "referred"}
+    draw = next((f for f in facts if f["kind"] == "drawn" and f["screening"] == pk), {})
+    finding = finding_among(soon)
+    waited = date.fromisoformat(finding.get("on", start)) - date.fromisoformat(start)
+    has_declined = bool(draw) and any(is_a_refusal(history, fact) for fact in history.live)
+    return {
+        "is_referred": bool(referrals - history.invitations),
+        "draw_probability": draw.get("probability"),
+        "has_declined": has_declined and not finding,
+        "finding": finding.get("value", ""),
+        "days_to_finding": waited.days if finding else None,
+        "is_blind": bool(finding.get("blind")),
+    }
+
+
+def finding_among(facts: list[FlatFact]) -> FlatFact:
+    """A referral's last signed finding replaces its others. Of several referrals', dementia."""
+    signed = {
+        fact["referral"]: fact
+        for fact in facts
+        if fact["kind"] == "finding" and fact.get("signed") and fact["value"] != "specialist"
+    }
+    return min(signed.values(), key=lambda f: (f["value"] != "dementia", f["at"]), default={})
+
+
+def is_a_refusal(history: History, fact: FlatFact) -> bool:
+    has_backed_out = fact.get("value") == "declined" and fact.get("referral") in history.invitations
+    return "set_aside" not in fact and (has_backed_out or fact["kind"] == "invitation_declined")
