@@ -173,6 +173,15 @@ CHECKS = {
     "already_referred": _("They already have a referral:"),
     "nearest_doctor": _("The nearest doctor"),
     "slip_closed": _("This referral is closed."),
+    "model": _("Model"),
+    "invitation": _(
+        "Your name was drawn by chance, not because of your answers. We ask a few people to see "
+        "the doctor, to learn whether our questions work well. You can say no, and nothing will "
+        "change for you. Would you like to come?"
+    ),
+    "invitation_hint": _("Ask everyone in the same way, however well or unwell they seem."),
+    "will_come": _("They will come"),
+    "will_not_come": _("They do not want to come"),
     "no_need": _("No doctor is needed"),
     "no_need_hint": _("This ends the steps below. Your supervisor will see your name and reason."),
     "why_no_need": _("Why is no doctor needed?"),

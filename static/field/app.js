@@ -7,6 +7,7 @@ import { loadScripts } from "./forms.js";
 import { chooseLanguage, chosenLanguage, fill, loadPack, pack, words } from "./pack.js";
 import { personOf, referralsFor } from "./people.js";
 import { check } from "./screens/check.js";
+import { invite } from "./screens/invite.js";
 import { people, today } from "./screens/lists.js";
 import { choosePin, forgetPick, lockScreen } from "./screens/lock.js";
 import { care, left, missed, personPage } from "./screens/person.js";

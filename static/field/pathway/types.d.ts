@@ -16,6 +16,7 @@ export interface Fact {
   of?: string;
   advice?: string | null;
   told?: string | null;
+  reason?: string;
   signed?: boolean;
   due_on?: string;
 }

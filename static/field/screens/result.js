@@ -1,5 +1,6 @@
 // A result: what to say and do, then why. The figures are folded away.
 import { inWords } from "../answers.js";
+import { basis } from "../charts.js";
 import { sayDay } from "../dates.js";
 import { backTo, button, download, h, href, redraw, table, warn } from "../dom.js";
 import { checkRecord } from "../drafts.js";
@@ -112,7 +113,7 @@ export function result({ book, person, screening: stored }) {
     nextStep(book, person, stored, said),
     actions(book, person, screening, said.steps),
     said.reasons.length > 0 && [h("h2", words.why), h("ul.reasons", said.reasons.map((reason) => h("li", reason)))],
-    said.figures.length > 0 && h("details", h("summary", words.figures), h("p", h("strong", said.headline)), said.figures),
+    said.figures.length > 0 && h("details", h("summary", words.figures), h("p", h("strong", said.headline)), said.figures, basis(screening)),
     h("details", h("summary", words.help_lines), table(lines.map(([label, number]) => [label, telephone("a.link", number)]))),
     h("div.links",
       answersLink("a.link", words.change_answers, person, screening),

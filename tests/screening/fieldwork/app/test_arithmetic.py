@@ -5,7 +5,7 @@ from datetime import date
 
 import pytest
 
-from modeling.catalogue import bundled
+from modeling.catalogue import bundled, parse
 from questionnaires.forms import StepForm
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
 from questionnaires.models.memory import HISTORY, WARNING_SIGNS
@@ -17,7 +17,9 @@ from screening.instruments.assess import assess
 from screening.records.names import name_key
 from screening.records.services.screenings import grade
 from screening.results.entry import Entry
+from screening.results.numbers import basis, probability_chart
 from tests.support.answers import memory_answers
+from tests.support.local_models import RATES, local_model
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 CASES = 2000
@@ -143,6 +145,35 @@ def test_phone_and_server_agree(in_app, form, make_case):
     assert verdicts == set(instrument.verdicts)
     # Only a file can mark the history without naming anything.
     assert reasons == {floor.reason for floor in instrument.floors} - {"history"}
+
+
+@pytest.mark.parametrize(
+    ("model", "make_case"),
+    [
+        (local_model(1.2, 0.7), memory_case),
+        (local_model(-1.5, 1.4, RATES), memory_case),
+        (parse("risk", bundled("risk").document | {"base_rates": RATES}), risk_case),
+    ],
+    ids=["calibrated", "calibrated with rates", "rates"],
+)
+def test_phone_and_server_agree_with_a_sites_own_model(in_app, model, make_case):
+    draw, form = random.Random(5), model.document["form"]
+    cases = [make_case(draw) for _case in range(CASES // 2)]
+    score = """(app, [form, model, cases]) => cases.map((answers) => {
+      const screening = { answers, result: app.assess(form, answers, model) };
+      const caption = app.probabilityChart(screening)?.querySelector("figcaption").textContent;
+      return [screening.result, app.basis(screening)?.textContent ?? "", caption];
+    })"""
+    scored = in_app(score, [form, model.document, cases], ["charts.js"])
+    for number, (case, (phone, said, caption)) in enumerate(zip(cases, scored, strict=True)):
+        server = assess(form, checked := check(form, case), model)
+        assert (phone["status"], phone["advice"]) == (server.status, server.advice), case
+        assert phone["detail"].get("reasons") == server.detail.get("reasons"), case
+        for name in FIGURES:
+            assert phone.get(name) == pytest.approx(getattr(server, name), abs=1e-5), case
+        if number % 20 == 0 and server.probability:
+            entry = Entry(INSTRUMENTS[form], checked.known(), server, date.today())
+            assert (said, caption) == (basis(entry), probability_chart(entry).caption)
 
 
 def test_phone_and_site_read_typed_numbers_alike(in_app):

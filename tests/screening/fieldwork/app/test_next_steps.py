@@ -18,6 +18,7 @@ CHECKS = [row.partition(":")[2] for row in table.ROWS if row.startswith("screene
 ROWS = [
     *table.ROWS,
     *["referred"] * 4,
+    *["drawn", "followed_up:declined"] * 2,
     *(f"not_seen:{value}" for value in table.RETURN_DAYS),
     *(f"reviewed:{state}" for state in ("approved", "needs_fix", "rejected")),
     *("screened:other", "advice_raised", "told:see_doctor", "told:follow_up"),
@@ -40,11 +41,13 @@ def invent_fact(draw, earlier, number):
     if kind == "screened":
         fact["screening"] = draw.choice([None, None, any_of(kind, "screening")]) or fact["id"]
         fact["told"] = draw.choice([None, fact["advice"]])
-    if kind in ("reviewed", "advice_raised", "told", "referred"):
+    if kind in ("reviewed", "advice_raised", "told", "referred", "drawn"):
         fact |= {"screening": any_of("screened", "screening"), "of": any_of("screened")}
     if kind in ("referred", "referral_changed", "followed_up", "finding"):
         fact["referral"] = fact["id"] if kind == "referred" else any_of("referred")
         fact |= {"due_on": str(day + timedelta(draw.randint(0, 20))), "signed": draw.random() < 0.3}
+    if kind == "referred":
+        fact["reason"] = draw.choice(["", "", "Her own worry"])
     if kind == "undone":
         fact["fact"] = draw.choice(earlier[-4:])["id"]
     if kind == "need_ended":
