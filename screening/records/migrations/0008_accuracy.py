@@ -32,7 +32,7 @@ def note_referrals(apps: Any, schema_editor: Any) -> None:
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("records", "0006_help_lines"),
+        ("records", "0007_report_indexes"),
     ]
 
     operations = [
