@@ -15,6 +15,7 @@ T = TypeVar("T")
 
 NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?")
 _NUMBER_SIGNS = str.maketrans("\N{ARABIC DECIMAL SEPARATOR}\N{MINUS SIGN}", ".-")
+_ASCII_WORD = re.compile("[a-z0-9]+")
 _INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
 # Marks that typists put in or leave out as they please: Latin accents and the nukta.
 _OPTIONAL_MARKS = {
@@ -41,7 +42,9 @@ def as_word(value: object) -> str:
 
 def words_of(label: object) -> list[str]:
     """Its words, without case, accents or punctuation."""
-    text = unicodedata.normalize("NFKD", str(label)).casefold().translate(_OPTIONAL_MARKS)
+    if (text := str(label)).isascii():
+        return _ASCII_WORD.findall(text.lower())
+    text = unicodedata.normalize("NFKD", text).casefold().translate(_OPTIONAL_MARKS)
     kinds = ((sign, unicodedata.category(sign)) for sign in text)
     return "".join(s if kind[0] in "LMN" else " " for s, kind in kinds if kind != "Cf").split()
 

@@ -5,10 +5,11 @@ from typing import Any
 from django.conf import settings
 
 from questionnaires.models.base import SCHOOL_AGE
+from screening import matching
 from screening.fieldwork.sync import clock, wire
 from screening.fieldwork.words import CONSENT_VERSION
 from screening.instruments.descriptor import NO_ADVICE, constants
-from screening.records import flags, names
+from screening.records import flags
 from screening.records.pathway import table
 from screening.results import base_rates, charts
 from screening.results.numbers import HIGHEST_SAID
@@ -29,7 +30,7 @@ def rules() -> dict[str, Any]:
         **constants(base_rates, "SOURCES"),
         **constants(charts, "HAS", "HAS_NOT", "TYPICAL"),
         **constants(flags, "YEARS_APART"),
-        **constants(names, "SPELLINGS"),
+        "NAMES": matching.as_data(),
         **constants(wire, "MOST_RECORDS", "MOST_PEOPLE", "LONGEST_REASON"),
         "SCHOOL_AGE": SCHOOL_AGE,
         "NO_ADVICE": NO_ADVICE,

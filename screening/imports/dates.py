@@ -11,6 +11,9 @@ from django.db.models import TextChoices
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires.spelling import label_key, locales, words_of
+from screening.matching.names import same_name
+
 
 class Order(TextChoices):
     UNSAID = "", _("Year first, or not sure: 2026-06-25")
@@ -18,20 +21,36 @@ class Order(TextChoices):
     MONTH_FIRST = "month", _("Month first: 06/25/2026")
 
 
-PLAIN = ["%Y %m %d", "%d %b %Y", "%d %B %Y", "%b %d %Y", "%B %d %Y", "%d %b %y"]
+# A month that was written as a word stands as M and its number.
+PLAIN = ["%Y %m %d", "%d M%m %Y", "M%m %d %Y", "%Y M%m %d", "%d M%m %y"]
 PATTERNS: dict[str, list[str]] = {
     Order.UNSAID: [*PLAIN, "%d %m %Y", "%m %d %Y"],
     Order.DAY_FIRST: [*PLAIN, "%d %m %Y", "%d %m %y"],
     Order.MONTH_FIRST: [*PLAIN, "%m %d %Y", "%m %d %y"],
 }
 TIME_OF_DAY = re.compile(r"[T\s]\d{1,2}:\d{2}.*")
+FILLERS = {"st", "nd", "rd", "th", "of", "de"}
+
+
+def month_named(word: str) -> str:
+    """Any start of a month's name in an installed language, such as Sept, or another spelling."""
+    names = [
+        (number, label_key(name))
+        for locale in locales()
+        for widths in locale.months.values()
+        for number, name in widths["wide"].items()
+    ]
+    months = {number for number, name in names if len(word) > 2 and name.startswith(word)}
+    months = months or {number for number, name in names if same_name(name, word)}
+    return f"M{months.pop()}" if len(months) == 1 else word
 
 
 def readings(text: str, order: str, zone: ZoneInfo, today: date) -> set[date]:
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(text)
         return {(moment.astimezone(zone) if moment.tzinfo else moment).date()}
-    parts = " ".join(re.findall(r"[^\W_]+", TIME_OF_DAY.sub("", text)))
+    words = re.findall(r"\d+|[^\d ]+", " ".join(words_of(TIME_OF_DAY.sub("", text))))
+    parts = " ".join(w if w.isdecimal() else month_named(w) for w in words if w not in FILLERS)
     found = set()
     for pattern in PATTERNS[order]:
         with suppress(ValueError):
@@ -45,9 +64,7 @@ def read_date(text: str, order: str, zone: ZoneInfo, today: date) -> date:
     in_latin_digits = "".join(str(unicodedata.digit(sign, sign)) for sign in text[:60])
     found = readings(in_latin_digits, order, zone, today)
     if len(found) > 1:
-        raise ValidationError(
-            gettext("Is the day or the month first? Upload again, and say how dates are written.")
-        )
+        raise ValidationError(gettext("Is the day or the month first? Say how dates are written."))
     if not found:
         raise ValidationError(
             gettext("Write a real date, such as 2026-06-25, or say how dates are written.")

@@ -1,126 +1,244 @@
-"""Tells whether a row's person is already at the site, so that a second upload doubles no one."""
+"""Tells whether a row's person is already at the site, or asks. A second upload doubles no one."""
 
+import hashlib
+import hmac
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
-from datetime import date
-from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
-from django.utils.crypto import salted_hmac
+from django.conf import settings
 from django.utils.translation import gettext as _
 
 from questionnaires.spelling import as_word
+from screening.imports.choices import DIFFERENT, SAME, Choices
+from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare, plain
 from screening.imports.rows import Row
-from screening.records.models import Erasure, Person, Site
-from screening.records.names import name_key
-
-# A stated age gives the year of birth only to within one.
-YEARS_APART = 1
-PUNCTUATION = str.maketrans("-–.,", "    ", "'’")
+from screening.matching.names import name_key, same_name
+from screening.matching.phones import SHORTEST, numbers_in, same_phone
+from screening.records.flags import YEARS_APART
+from screening.records.models import Erasure, ImportBatch, Person, Site
 
 
-def plain(name: str) -> str:
-    """The same whatever a spreadsheet or a typist did to its case and punctuation."""
-    return as_word(name.translate(PUNCTUATION))
+class Question(NamedTuple):
+    """A row, and those whom it may be."""
 
-
-class Entry(NamedTuple):
-    pk: UUID
-    worker_id: int | None
-    name: str
-    village_id: int | None
-    household: str
-    phone: str
-    sex: str
-    birth_date: date | None
-    stated_age: int | None
-    stated_age_on: date | None
-
-    @property
-    def details(self) -> tuple[object, ...]:
-        digits = "".join(filter(str.isdigit, self.phone))
-        # A spreadsheet drops the noughts at the start of a phone number.
-        return self.village_id, as_word(self.household), digits.lstrip("0"), self.sex
-
-    @property
-    def birth_year(self) -> int:
-        if self.birth_date:
-            return self.birth_date.year
-        return self.stated_age_on.year - (self.stated_age or 0) if self.stated_age_on else 0
-
-    def fits(self, known: "Entry") -> bool:
-        """A row may say less than the record does, but nothing else."""
-        pairs = zip(self.details, known.details, strict=True)
-        return (
-            abs(self.birth_year - known.birth_year) <= YEARS_APART
-            and not (self.birth_date and known.birth_date and self.birth_date != known.birth_date)
-            and all(given == kept for given, kept in pairs if given)
-        )
+    row: Row
+    people: list[tuple[UUID, Entry]]
+    answer: str
 
 
 def derived_id(*facts: object) -> UUID:
     """The same for the same facts. It is keyed, so that an erased person's id tells nothing."""
-    digest = salted_hmac("import", "\n".join(map(str, facts)), algorithm="sha256").digest()
+    # What salted_hmac gives, which takes three times as long.
+    key = hashlib.sha256(f"import{settings.SECRET_KEY}".encode()).digest()
+    digest = hmac.digest(key, "\n".join(map(str, facts)).encode(), "sha256")
     return UUID(bytes=digest[:16], version=4)
 
 
-class Register:
-    def __init__(self, site: Site) -> None:
-        self.site = site
-        self.erased = set(Erasure.objects.values_list("pk", flat=True))
-        self.by_id: dict[UUID, Entry] = {}
-        self.by_name: dict[str, list[Entry]] = defaultdict(list)
-        self.merged: dict[UUID, UUID] = {}
-        people = Person.objects.filter(site=site, journey=None)
-        for merged_into, *facts in people.values_list("merged_into", *Entry._fields):
-            self.add(entry := Entry(*facts))
-            if merged_into:
-                self.merged[entry.pk] = merged_into
+def clues(entry: Entry, key: str) -> Iterator[tuple[object, ...]]:
+    """What someone must share with a row, to be compared with it though born in other years."""
+    if entry.household:
+        yield key, name_key(entry.household)
+    for number in numbers_in(entry.phone) if entry.phone else ():
+        yield key, number[-SHORTEST:]
+        # The name itself may have been mended.
+        yield number[-SHORTEST:], entry.birth_year, entry.sex, plain(entry.household)
 
-    def add(self, entry: Entry) -> None:
-        self.by_id[entry.pk] = entry
-        self.by_name[plain(entry.name)].append(entry)
+
+class Register:
+    def __init__(self, site: Site, choices: Choices) -> None:
+        self.site, self.choices = site, choices
+        self.questions: dict[UUID, Question] = {}
+        self.erased = set(Erasure.objects.values_list("pk", flat=True))
+        self.people: dict[UUID, Entry] = {}
+        self.index: dict[tuple[object, ...], list[UUID]] = defaultdict(list)
+        self.merged: dict[UUID, UUID] = {}
+        # Whom each register number or row has stood for, and who has a number.
+        self.aliases: dict[UUID, set[UUID]] = defaultdict(set)
+        self.numbered: set[UUID] = set()
+        self.numbered_here: set[UUID] = set()
+        # The people and screenings of imports that were undone.
+        self.undone: set[UUID] = set()
+        for batch in ImportBatch.objects.filter(site=site).order_by("pk"):
+            added = set(map(UUID, batch.added))
+            self.undone = self.undone | added if batch.is_undone else self.undone - added
+            for alias, person, is_number in () if batch.is_undone else batch.aliases:
+                self.aliases[UUID(alias)].add(UUID(person))
+                self.numbered.update([UUID(person)] * is_number)
+        self.mistakes: set[UUID] = set()
+        people = Person.objects.filter(site=site, journey=None)
+        columns = ("pk", "status", "merged_into", "name_key", *Entry._fields)
+        stored = list(people.values_list(*columns))
+        mistakes = {pk for pk, status, *_rest in stored if status == Person.Status.MISTAKE}
+        for pk, _status, into, key, *details in stored:
+            if (into or pk) not in mistakes:
+                self.add(pk, Entry(*details), key)
+            elif pk not in self.undone:
+                self.mistakes.add(pk)
+            if into:
+                self.merged[pk] = into
+
+    def add(self, pk: UUID, entry: Entry, key: str) -> None:
+        self.people[pk] = entry
+        for clue in ((key, entry.birth_year), *clues(entry, key)):
+            self.index[clue].append(pk)
+
+    def holders(self, identity: UUID) -> set[UUID]:
+        ids = {identity, *self.aliases.get(identity, ())}
+        return {pk for pk in ids if pk in self.people or pk in self.erased or pk in self.mistakes}
 
     def place(self, row: Row) -> None:
-        """Gives the row's person their id, known or new; or gives the row an error."""
-        person = row.person
-        given = Entry(*(getattr(person, name) for name in Entry._fields))
-        ids = self.ids_for(row.reference) if row.reference else self.ids_like(given)
-        column = "person_id" if row.reference else "name"
-        known = self.by_id.get(ids[0])
-        if len(ids) > 1:
-            row.errors[column] = _("Several people fit. Add the village, household or person_id.")
-        elif ids[0] in self.erased:
+        """Gives the row its person, known or new; or an error; or leaves it waiting."""
+        given, column = row.entry, "person_id" if row.reference else "name"
+        own = self.id_of(given, given.birth_date or given.birth_year)
+        number, numbers = own, []
+        if row.reference:
+            numbers = self.ids_for(row.reference, given.village_id)
+            number = numbers[0]
+            own = derived_id(number, own)
+        ours = self.holders(own) or self.holders(number)
+        if self.erased and not (ours or row.reference or given.birth_date):
+            years = range(given.birth_year - SAME_YEAR, given.birth_year + SAME_YEAR + 1)
+            ours = {
+                pk for year in years for pk in self.holders(self.id_of(given, year))
+            } & self.erased
+        ours = ours or self.erased.intersection(numbers)
+        if ours & self.erased:
             row.errors[column] = _("This person's records were erased, and cannot be brought back.")
-        elif not known and not person.name:
-            row.errors["name"] = _("No one has this person_id yet, so give their name.")
-        elif not known:
-            person.pk, row.adds_person = ids[0], True
-            self.add(given._replace(pk=person.pk))
-        elif row.reference and person.name and name_key(person.name) != name_key(known.name):
-            row.errors[column] = _("This id belongs to someone of another name.")
+        elif ours and ours <= self.mistakes:
+            row.errors[column] = _(
+                "This person is marked as registered by mistake. Undo that first."
+            )
+        elif settled := self.holders(own) & self.people.keys():
+            self.join(row, min(settled), [])
         else:
-            kept = self.by_id.get(self.merged.get(known.pk, known.pk), known)
-            person.pk, person.worker_id = kept.pk, person.worker_id or kept.worker_id
+            self.weigh(row, own, numbers)
 
-    def ids_for(self, reference: str) -> list[UUID]:
-        """One of our own ids, or any number from the programme's own register."""
+    def weigh(self, row: Row, own: UUID, numbers: list[UUID]) -> None:
+        given = row.entry
+        holders = {pk for each in numbers for pk in self.holders(each) if pk in self.people}
+        found = {pk: self.as_holder(given, self.people[pk]) for pk in holders}
+        if not given.name and not set(found.values()) - {Likeness.DIFFERENT}:
+            row.errors["name"] = _("No one has this person_id yet, so give their name.")
+            return None
+        key = name_key(given.name)
+        if Likeness.SAME not in found.values() and given.name:
+            found = dict(self.look_alikes(given, key, is_numbered=bool(numbers))) | {
+                pk: each for pk, each in found.items() if each is not Likeness.DIFFERENT
+            }
+        same, unsure = (
+            sorted({self.merged.get(pk, pk) for pk, each in found.items() if each is wanted})
+            for wanted in (Likeness.SAME, Likeness.UNSURE)
+        )
+        if len(same) > 1:
+            same = [pk for pk in same if self.people[pk].identity == given.identity] or same
+        unsure = [pk for pk in unsure if pk not in same]
+        likely = same + unsure
+        if len(same) == 1 and (
+            not unsure or holders or self.people[same[0]].identity == given.identity
+        ):
+            return self.join(row, same[0], numbers)
+        answer = self.ask(row, own, likely) if likely else DIFFERENT
+        if answer == DIFFERENT and not given.name:
+            row.errors["name"] = _("Give the person's name.")
+        elif answer == DIFFERENT:
+            is_number_free = numbers and not self.holders(numbers[0])
+            row.person_id, row.adds_person = numbers[0] if is_number_free else own, True
+            row.apart_from = likely
+            self.add(row.person_id, given, key)
+            self.remember(row, [own, *numbers] if likely else numbers, numbers)
+        elif answer:
+            self.join(row, UUID(answer), numbers, own)
+        return None
+
+    def ask(self, row: Row, own: UUID, likely: list[UUID]) -> str:
+        answer = self.choices.people.get(str(own)) or self.choices.others
+        if answer == SAME and len(likely) == 1:
+            answer = str(likely[0])
+        if answer not in (DIFFERENT, *map(str, likely)):
+            answer = ""
+        self.questions.setdefault(
+            own, Question(row, [(pk, self.people[pk]) for pk in likely], answer)
+        )
+        return answer
+
+    def as_holder(self, given: Entry, known: Entry) -> Likeness:
+        """Of someone with the row's number. Each village's register may start from 1."""
+        if given.village_id and known.village_id and given.village_id != known.village_id:
+            is_alike = not given.name or (
+                same_name(given.name, known.name)
+                and abs(given.birth_year - known.birth_year) <= YEARS_APART
+            )
+            return Likeness.UNSURE if is_alike else Likeness.DIFFERENT
+        if given.name and not same_name(given.name, known.name):
+            return Likeness.UNSURE
+        beside_number = given._replace(
+            name=known.name, phone="", household=known.household and given.household
+        )
+        return Likeness.SAME if compare(beside_number, known) is Likeness.SAME else Likeness.UNSURE
+
+    def look_alikes(
+        self, given: Entry, key: str, is_numbered: bool
+    ) -> Iterator[tuple[UUID, Likeness]]:
+        years = range(given.birth_year - YEARS_APART, given.birth_year + YEARS_APART + 1)
+        village = given.village_id
+        near = {
+            pk
+            for year in (*years, 0)
+            for pk in self.index.get((key, year), ())
+            if not village or self.people[pk].village_id in (village, None)
+        }
+        linked = {pk for clue in clues(given, key) for pk in self.index.get(clue, ())}
+        for pk in near | linked:
+            known = self.people[pk]
+            if is_numbered and pk in self.numbered_here:
+                continue  # This very file gives them another number.
+            if same_name(given.name, known.name):
+                likeness = compare(given, known)
+                is_renumbered = is_numbered and pk in self.numbered and likeness is Likeness.SAME
+                yield pk, Likeness.UNSURE if is_renumbered else likeness
+            elif pk not in near and compare(given, known) is not Likeness.DIFFERENT:
+                yield pk, Likeness.UNSURE
+
+    def join(self, row: Row, pk: UUID, numbers: list[UUID], *more: UUID) -> None:
+        row.person_id = pk = self.merged.get(pk, pk)
+        self.remember(row, [*more, *numbers], numbers)
+        known = self.people[pk]
+        row.fills = known.gaps_filled_by(row.entry)
+        if row.fills:
+            self.add(pk, known._replace(**row.fills), name_key(known.name))
+        for name in ("household", "phone", "village_id", "worker_id"):
+            ours, theirs = getattr(row.entry, name), getattr(known, name)
+            is_alike = (
+                ours == theirs
+                or (name == "phone" and same_phone(ours, theirs))
+                or (name == "household" and same_name(ours, theirs))
+            )
+            if ours and theirs and not is_alike:
+                row.notes[name.removesuffix("_id")] = _(
+                    "Their record says otherwise, and is left as it is."
+                )
+
+    def remember(self, row: Row, identities: list[UUID], numbers: list[UUID]) -> None:
+        assert row.person_id
+        if numbers:
+            self.numbered_here.add(row.person_id)
+        for each in identities:
+            if each != row.person_id and row.person_id not in self.aliases[each]:
+                self.aliases[each].add(row.person_id)
+                row.aliases.append(each)
+        if row.adds_person and numbers and not row.aliases:
+            row.aliases.append(row.person_id)  # So that they are known to have a number.
+
+    def id_of(self, entry: Entry, birth: object) -> UUID:
+        return derived_id(self.site.pk, *entry.identity, birth)
+
+    def ids_for(self, reference: str, village: int | None) -> list[UUID]:
+        """One of our own ids; or a register's number, in its village and then in the site."""
         with suppress(ValueError):
-            if (pk := UUID(reference)) in self.by_id or pk in self.erased:
+            if self.holders(pk := UUID(reference)):
                 return [pk]
-        return [derived_id(self.site.pk, as_word(reference))]
-
-    def ids_like(self, given: Entry) -> list[UUID]:
-        name = plain(given.name)
-        id_if_born = partial(derived_id, self.site.pk, name, *given.details)
-        own = id_if_born(given.birth_date or given.birth_year)
-        if own in self.by_id or own in self.erased:
-            return [own]
-        if self.erased and not given.birth_date:
-            years = range(given.birth_year - YEARS_APART, given.birth_year + YEARS_APART + 1)
-            if erased := self.erased.intersection(map(id_if_born, years)):
-                return [erased.pop()]
-        fitting = [known for known in self.by_name.get(name, ()) if given.fits(known)]
-        exact = [known for known in fitting if known.details == given.details]
-        return list({self.merged.get(each.pk, each.pk) for each in exact or fitting}) or [own]
+        in_site = derived_id(self.site.pk, as_word(reference))
+        return [derived_id(in_site, village), in_site] if village else [in_site]

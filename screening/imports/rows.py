@@ -1,82 +1,61 @@
-"""Reads one row of an upload into a person and, for a paper form, its answers."""
+"""Reads one row of an upload into a person's details and, for a paper form, its answers."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from datetime import date
+from datetime import date, timedelta
 from functools import lru_cache, partial
 from typing import Any
+from uuid import UUID
 
 from django.core.exceptions import ValidationError
-from django.utils import timezone
 from django.utils.translation import gettext as _
 
-from modeling.tables import TableError, safe_cell
+from modeling.tables import RowNumber, SheetRow, Table, safe_cell
 from questionnaires import fields
-from questionnaires.models import QUESTIONNAIRES
-from questionnaires.spelling import as_word
-from questionnaires.validation import Checked, Validator
+from questionnaires.spelling import as_word, label_key, meanings, read_number
+from questionnaires.validation import Checked, judge
+from screening.imports.columns import ABOUT, PEOPLE, answer_fields
 from screening.imports.dates import read_date
+from screening.imports.entries import Entry
 from screening.instruments import MAIN
-from screening.records.models import Account, Person, Screening, Site
+from screening.reading.answers import AnswerReader
+from screening.records.models import Account, Person, Site
+from screening.records.models.people import years_between
 
-PEOPLE = "people"
 TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100}
-ABOUT = ["age", "sex", "education_years"]
-PERSON_COLUMNS = [*TEXTS, "village", "worker", "consent", "birth_date"]
-OTHER_HEADINGS = {
-    "date": "taken_on",
-    "date_of_birth": "birth_date",
-    "dob": "birth_date",
-    "gender": "sex",
-    "mobile": "phone",
-    "health_worker": "worker",
-}
-NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, "-"}
-EARLIEST_VISIT = date(2000, 1, 1)
+NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, *fields.ZERO_WORDS}
+# "As in the row above."
+DITTO = re.compile(r"[-– ]*(do|ditto|same|same as above|तदैव|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE)
+EARLIEST_VISIT, LONG_AGO = date(2000, 1, 1), timedelta(days=3 * 365)
+OLDEST_YEAR = 1890
 
 
-@dataclass
+@dataclass(slots=True)
 class Row:
-    number: int
-    cells: dict[str, str]
+    number: RowNumber
+    cells: list[str]
     # By column. A row with an error is left out; one with only notes is imported.
     errors: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     reference: str = ""
-    person: Person = field(init=False)
+    entry: Entry = field(init=False)
     day: date = field(init=False)
     checked: Checked = field(init=False)
-    # Set once the row is known to add something.
-    is_new: bool = False
+    is_urgent: bool = False
+    # The register sets these. A row with no person waits for an answer, or has an error.
+    person_id: UUID | None = None
     adds_person: bool = False
-    screening: Screening | None = None
+    fills: dict[str, Any] = field(default_factory=dict)
+    aliases: list[UUID] = field(default_factory=list)
+    apart_from: list[UUID] = field(default_factory=list)
+    screening_id: UUID | None = None
 
-
-def columns_for(kind: str) -> list[str]:
-    if kind == PEOPLE:
-        return [*PERSON_COLUMNS, *ABOUT]
-    return [*PERSON_COLUMNS, "taken_on", *QUESTIONNAIRES[kind].answer_fields()]
-
-
-def usual_names(columns: list[str]) -> list[str]:
-    names = list(columns)
-    for place, name in enumerate(columns):
-        if name in OTHER_HEADINGS and OTHER_HEADINGS[name] not in names:
-            names[place] = OTHER_HEADINGS[name]
-    return names
-
-
-def require_columns(kind: str, columns: list[str]) -> None:
-    # The site gives the country, a birth date the age, and an id may stand for a name.
-    given = {*columns, "country"}
-    given |= {"age"} if "birth_date" in given else set()
-    given |= {"name"} if "person_id" in given and kind != PEOPLE else set()
-    wanted = ["name", "age"] if kind == PEOPLE else ["name", "taken_on"]
-    missing = [name for name in wanted if name not in given]
-    missing += [] if kind == PEOPLE else QUESTIONNAIRES[kind].missing_columns(given)
-    if missing:
-        cause = _("The file lacks these columns: %s. Check their spelling against the template.")
-        raise TableError(cause % ", ".join(missing))
+    @property
+    def is_new(self) -> bool:
+        return not self.errors and bool(
+            self.adds_person or self.screening_id or self.fills or self.aliases
+        )
 
 
 def as_typed(cell: str) -> str:
@@ -84,79 +63,191 @@ def as_typed(cell: str) -> str:
     return cell[1:] if cell[:1] == "'" and safe_cell(cell[1:]) == cell else cell.strip()
 
 
+def read_text(most: fields.Text, text: str) -> str:
+    value, error, _query = judge(most, text)
+    if error:
+        raise ValidationError(error)
+    if "??" in text or "\N{REPLACEMENT CHARACTER}" in text:
+        raise ValidationError(_("The letters were lost in saving. Save as XLSX or CSV UTF-8."))
+    return " ".join(value.split())
+
+
+def read_name(most: fields.Text, text: str) -> str:
+    name = read_text(most, text)
+    # Na and Nan are names, unless a program wrote them.
+    is_blank = name.casefold() in NOTHING and name not in ("Na", "Nan")
+    if is_blank or DITTO.fullmatch(name) or not any(map(str.isalpha, name)):
+        raise ValidationError(_("Give the person's name."))
+    return name
+
+
+def read_phone(most: fields.Text, text: str) -> str:
+    if re.fullmatch(r"\d[.,]\d+e\+?\d+", text, re.IGNORECASE):
+        raise ValidationError(_("A spreadsheet has cut this number short. Type it again as text."))
+    return read_text(most, text).removesuffix(".0")
+
+
+def read_consent(consents: dict[str, str], text: str) -> str:
+    if fields.yes_or_no(as_word(text)) == 0:
+        raise ValidationError(_("No one is registered without their consent."))
+    if fields.yes_or_no(as_word(text)):
+        return Person.Consent.OWN.value
+    return one_of(consents, _("Choose one of: %s.") % ", ".join(Person.Consent.values), text)
+
+
 def one_of(options: dict[str, Any], cause: str, text: str) -> Any:
-    if as_word(text) not in options:
-        raise ValidationError(cause)
-    return options[as_word(text)]
+    for key in (as_word(text), label_key(text)):
+        if key in options:
+            return options[key]
+    raise ValidationError(cause)
+
+
+def by_name(rows: list[tuple[str, Any]]) -> dict[str, Any]:
+    """As written, and loosely too where that leaves no doubt."""
+    return meanings(rows) | {as_word(name): value for name, value in rows}
 
 
 class RowReader:
-    def __init__(self, kind: str, site: Site, date_order: str) -> None:
-        self.kind, self.site = kind, site
-        self.today = timezone.localdate(timezone=site.zone)
-        self.validator = Validator(MAIN.slug if kind == PEOPLE else kind)
-        villages = {as_word(each.name): each.pk for each in site.village_set.all()}
-        staff = site.account_set.filter(role=Account.Role.WORKER, is_active=True)
-        workers = {as_word(each.username): each.pk for each in staff}
-        consents = {value: value for value in Person.Consent.values}
-        as_date = partial(read_date, order=date_order, zone=site.zone, today=self.today)
+    def __init__(
+        self, table: Table, kind: str, site: Site, dates: str, values: dict[str, dict[str, str]]
+    ) -> None:
+        """`values` says, for each column, what some of its words are to be read as."""
+        self.table, self.kind, self.site, self.today = table, kind, site, site.today()
+        self.places = {name: place for place, name in enumerate(table.columns)}
+        self.matched = [(self.places[name], values[name]) for name in values if name in self.places]
+        self.word = lru_cache(4096)(as_word)
+        self.villages = by_name(list(site.village_set.values_list("name", "pk")))
+        self.workers = site.account_set.filter(role=Account.Role.WORKER, is_active=True)
+        workers = by_name(
+            [
+                (each.get_full_name(), each.pk)
+                for each in self.workers
+                if each.first_name and self.is_only(each)
+            ]
+        )
+        workers |= by_name([(each.username, each.pk) for each in self.workers])
+        consents = meanings(
+            (text, each.value) for each in Person.Consent for text in (each.value, each.label)
+        )
+        self.as_date = partial(read_date, order=dates, zone=site.zone, today=self.today)
+        texts = {name: fields.Text("", max_length=most) for name, most in TEXTS.items()}
         readers: dict[str, Callable[[str], Any]] = {
-            **{name: fields.Text("", max_length=most).to_python for name, most in TEXTS.items()},
-            "site": partial(one_of, {as_word(site.name): site}, _("This is another site's row.")),
-            "village": partial(one_of, villages, _("The site has no village of this name.")),
+            **{name: partial(read_text, most) for name, most in texts.items()},
+            "name": partial(read_name, texts["name"]),
+            "phone": partial(read_phone, texts["phone"]),
+            "site": partial(one_of, by_name([(site.name, 1)]), _("This is another site's row.")),
+            "village": partial(one_of, self.villages, _("The site has no village of this name.")),
             "worker": partial(one_of, workers, _("The site has no worker with this username.")),
-            "consent": partial(one_of, consents, _("Choose one of: %s.") % ", ".join(consents)),
-            "birth_date": as_date,
-            **({} if kind == PEOPLE else {"taken_on": as_date}),
+            "consent": partial(read_consent, consents),
+            "birth_date": self.read_birth,
+            "taken_on": self.as_date,
         }
-        self.readers = {name: lru_cache(4096)(reader) for name, reader in readers.items()}
+        self.readers = [
+            (name, self.places[name], lru_cache(4096)(reader))
+            for name, reader in readers.items()
+            if name in self.places and name not in table.unknown
+        ]
+        self.above: dict[str, Any] = {}
+        # The age and the country can come from elsewhere, so they follow the row's own cells.
+        own = [
+            name if name not in (*table.unknown, "age", "country") else "" for name in table.columns
+        ]
+        form = MAIN.slug if kind == PEOPLE else kind
+        self.answers = AnswerReader(form, [*own, "age", "country"])
+        asked = answer_fields(kind)
+        self.questions = [name for name in asked if name not in (*ABOUT, "country")]
+        self.free_text = [
+            self.places[name] for name in own if isinstance(asked.get(name), fields.Text)
+        ]
 
-    def read(self, row: Row) -> None:
+    def is_only(self, worker: Account) -> bool:
+        names = [as_word(each.get_full_name()) for each in self.workers]
+        return names.count(as_word(worker.get_full_name())) == 1
+
+    def cell(self, row: Row, column: str) -> str:
+        return row.cells[self.places[column]] if column in self.places else ""
+
+    def read_birth(self, text: str) -> date | int:
+        """A year alone stays a year: no birthday is invented."""
+        year = read_number(text)
+        is_year = isinstance(year, int) and OLDEST_YEAR <= year <= self.today.year
+        return int(year or 0) if is_year else self.as_date(text)
+
+    def read(self, number: RowNumber, cells: list[str]) -> Row:
+        row = Row(number, cells)
+        if misfit := self.table.misfit(cells):
+            row.errors[""] = misfit.translated(_)
+            return row
+        for place, words in self.matched:
+            cells[place] = words.get(self.word(cells[place]), cells[place])
+        values = self.read_details(row)
+        if "village" not in values and isinstance(number, SheetRow):
+            values["village"] = self.villages.get(self.word(number.sheet))
+        row.day, row.reference = values.get("taken_on", self.today), values.get("person_id", "")
+        if self.kind != PEOPLE and ("taken_on" not in values or row.day < EARLIEST_VISIT):
+            row.errors.setdefault("taken_on", _("Give the date of the screening."))
+        elif self.today - row.day > LONG_AGO:
+            row.notes["taken_on"] = _("This is more than three years ago. Is the year right?")
+        if not (values.get("name") or row.reference):
+            row.errors.setdefault("name", _("Give the person's name."))
+        birth = values.get("birth_date")
+        answers = self.read_answers(row, birth)
+        birth_date = birth if isinstance(birth, date) else None
+        is_stated = answers["age"] is not None and not birth_date
+        row.entry = Entry(
+            values.get("name", ""),
+            values.get("village"),
+            values.get("household", ""),
+            values.get("phone", ""),
+            answers["sex"] or "",
+            birth_date,
+            int(answers["age"]) if is_stated else None,
+            row.day if is_stated else None,
+            answers["education_years"],
+            values.get("consent", ""),
+            values.get("worker"),
+        )
+        return row
+
+    def read_details(self, row: Row) -> dict[str, Any]:
         values = {}
-        for name, reader in self.readers.items():
-            text = as_typed(row.cells.get(name, ""))
+        for name, place, reader in self.readers:
+            text = as_typed(row.cells[place])
+            if name not in ("name", "person_id") and DITTO.fullmatch(text):
+                text = row.cells[place] = self.above.get(name, "")
+            self.above[name] = text
             if text and (name == "name" or text.casefold() not in NOTHING):
                 try:
                     values[name] = reader(text)
                 except ValidationError as error:
                     row.errors[name] = error.messages[0]
-        row.day = values.get("taken_on", self.today)
-        if self.kind != PEOPLE and ("taken_on" not in values or row.day < EARLIEST_VISIT):
-            row.errors.setdefault("taken_on", _("Give the date of the screening."))
-        row.reference = values.get("person_id") or ""
-        if not (values.get("name") or row.reference):
-            row.errors.setdefault("name", _("Give the person's name."))
-        row.person = Person(
-            id=None,
-            site_id=self.site.pk,
-            village_id=values.get("village"),
-            worker_id=values.get("worker"),
-            birth_date=values.get("birth_date"),
-            consent=values.get("consent", ""),
-            **{name: " ".join((values.get(name) or "").split()) for name in list(TEXTS)[:3]},
-        )
-        self.read_answers(row)
+        return values
 
-    def read_answers(self, row: Row) -> None:
-        person = row.person
-        age_by_birth = person.age_on(row.day)
-        answers: dict[str, Any] = dict(row.cells)
-        if self.kind == PEOPLE:
-            answers = {name: answers.get(name) for name in ABOUT}
-        for name, implied in (("age", age_by_birth), ("country", self.site.country)):
-            if not (answers.get(name) or "").strip():
-                answers[name] = implied
-        if "examples" in answers:
-            answers["examples"] = as_typed(answers["examples"])
-        row.checked = checked = self.validator.check(answers)
-        row.errors |= checked.errors
-        row.notes |= checked.queries
-        age = checked.answers["age"]
-        if "birth_date" in row.errors and not row.cells.get("age", "").strip():
+    def read_answers(self, row: Row, birth: date | int | None) -> dict[str, Any]:
+        by_birth = None
+        if birth:
+            by_birth = (
+                years_between(birth, row.day) if isinstance(birth, date) else row.day.year - birth
+            )
+        age, country = (self.cell(row, name) for name in ("age", "country"))
+        has_age = age.strip().casefold() not in NOTHING
+        cells = [
+            *row.cells,
+            age if has_age or by_birth is None else str(by_birth),
+            country.strip() or self.site.country,
+        ]
+        for place in self.free_text:
+            cells[place] = as_typed(cells[place])
+        row.checked = answers, errors, queries, _version = self.answers.check(cells)
+        row.is_urgent = bool(answers["urgent_signs"])
+        row.errors |= errors
+        row.notes |= queries
+        if "birth_date" in row.errors and not has_age:
             del row.errors["age"]
-        if age is not None and age_by_birth is not None and abs(age - age_by_birth) > 1:
-            row.errors["age"] = _("The date of birth makes this %s.") % age_by_birth
-        if age is not None and not person.birth_date:
-            person.stated_age, person.stated_age_on = int(age), row.day
-        person.sex = checked.answers["sex"] or ""
-        person.education_years = checked.answers["education_years"]
+        if None not in (answers["age"], by_birth) and abs(answers["age"] - by_birth) > 1:
+            row.errors["age"] = _("The date of birth makes this %s.") % by_birth
+        if self.questions and not errors and all(answers[n] in (None, []) for n in self.questions):
+            row.errors[""] = _(
+                "No question is answered. If they were not screened, leave the row out."
+            )
+        return answers

@@ -1,121 +1,144 @@
-"""The two jobs of an import: checking the file, and then storing its sound rows."""
+"""The jobs of an import: checking the file, storing its sound rows, and undoing that."""
 
 import json
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, BinaryIO, cast
+from dataclasses import replace
+from itertools import chain, islice
+from typing import Any, BinaryIO, NamedTuple, cast
+from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from modeling.tables import Limits, TableError, open_table
+from modeling.tables import Limits, Table, TableError, open_table
 from screening import jobs
+from screening.imports import columns
+from screening.imports.choices import Choices
 from screening.imports.plan import Plan
-from screening.imports.rows import OTHER_HEADINGS, Row, columns_for
+from screening.imports.preview import SAMPLED_ROWS, Preview, columns_of, tally
+from screening.imports.rows import Row
 from screening.records import bulk, scope, services
-from screening.records.models import Account, Site, StoredFile
+from screening.records.models import Account, ImportBatch, Person, Screening, Site, StoredFile
 from screening.records.permissions import Permission
-from screening.records.services.screenings import scored
-from screening.results.result import Advice
 from screening.staff import spreadsheets
 from screening.staff.tasks import PREVIEW
 
 LIMITS = Limits(file_bytes=20_000_000, rows=100_000, columns=500, unpacked_bytes=200_000_000)
-SHOWN_ROWS, SHOWN_PROBLEMS = 5, 50
+
+
+class Upload(NamedTuple):
+    """The arguments of a check, and of its import. `upload` and `choices` are stored files."""
+
+    upload: str
+    kind: str
+    site: int
+    dates: str
+    choices: str = ""
+
+
+def site_for(run: jobs.Run, site_id: int) -> Site:
+    owner = cast(Account, run.job.owner)
+    site = scope.sites_of(owner).filter(pk=site_id).first()
+    if not (site and owner.can(Permission.IMPORT)):
+        raise jobs.JobFailed(_("You no longer have access to these records."))
+    return site
 
 
 @contextmanager
-def planned(run: jobs.Run, upload: str, kind: str, site: int, dates: str) -> Iterator[Plan]:
-    owner = cast(Account, run.job.owner)
-    place = scope.sites_of(owner).filter(pk=site).first()
-    if not (place and owner.can(Permission.IMPORT)):
-        raise jobs.JobFailed(_("You no longer have access to these records."))
-    expected = [*columns_for(kind), *OTHER_HEADINGS]
+def opened(run: jobs.Run, upload: Upload) -> Iterator[tuple[Table, Site, Choices]]:
+    owner, site = cast(Account, run.job.owner), site_for(run, upload.site)
+    choices = Choices.load(upload.choices, owner) if upload.choices else Choices()
+    headings = columns.headings_for(upload.kind, choices.columns)
     try:
         with (
-            jobs.open_file(StoredFile.objects.get(pk=upload, owner=owner)) as file,
-            open_table(cast(BinaryIO, file), expected, LIMITS) as table,
+            jobs.open_file(StoredFile.objects.get(pk=upload.upload, owner=owner)) as file,
+            open_table(cast(BinaryIO, file), headings, LIMITS, may_repeat=True) as table,
         ):
-            yield Plan(table, kind, place, dates)
+            yield table, site, choices
     except TableError as error:
-        raise jobs.JobFailed(str(error)) from error
+        raise jobs.JobFailed(error.translated(_)) from error
 
 
-def tally(counts: Counter[str], batch: list[Row]) -> None:
-    for row in batch:
-        counts["rows"] += 1
-        counts["faulty" if row.errors else "new" if row.is_new else "known"] += 1
-        counts["people"] += row.adds_person
-        counts["screenings"] += row.screening is not None
+def problems(run: jobs.Run, preview: Preview) -> Iterator[list[Any]]:
+    for batch in preview.plan.batches():
+        yield from preview.problems(batch)
+        run.progress(preview.counts["rows"], 0)
 
 
-def forms_of(batch: list[Row]) -> list[services.PaperForm]:
-    return [services.PaperForm(row.screening, row.checked) for row in batch if row.screening]
-
-
-class Preview:
-    def __init__(self) -> None:
-        self.counts: Counter[str] = Counter()
-        self.first_rows: list[Row] = []
-        self.errors: list[list[Any]] = []
-        self.notes: list[list[Any]] = []
-
-    def problems(self, run: jobs.Run, plan: Plan) -> Iterator[list[Any]]:
-        for batch in plan.batches():
-            tally(self.counts, batch)
-            self.first_rows = [*self.first_rows, *(row for row in batch if row.is_new)][:SHOWN_ROWS]
-            for row in batch:
-                shown = self.errors if row.errors else self.notes
-                for column, cause in (row.errors or row.notes).items():
-                    problem = [row.number, column, row.cells.get(column, "")[:100], cause]
-                    if len(shown) < SHOWN_PROBLEMS:
-                        shown.append(problem)
-                    yield [*problem, _("Yes") if row.errors else _("No")]
-            run.progress(self.counts["rows"], 0)
-
-    def as_json(self, plan: Plan) -> bytes:
-        forms = [(plan.kind, row.checked) for row in self.first_rows if row.screening]
-        advice = iter(
-            dict(Advice.choices).get(each.advice or "", "") for each in scored(forms, plan.site.pk)
-        )
-        first_rows = [
-            {
-                "number": row.number,
-                "name": row.person.name or row.reference,
-                "age": row.checked.answers["age"],
-                "day": str(row.day) if row.screening else "",
-                "advice": str(next(advice)) if row.screening else "",
-            }
-            for row in self.first_rows
-        ]
-        shown = {"rows": first_rows, "errors": self.errors, "notes": self.notes}
-        return json.dumps({**shown, "site": plan.site.name, "ignored": plan.ignored}).encode()
-
-
-def check_file(run: jobs.Run, **upload: Any) -> dict[str, int]:
+def check_file(run: jobs.Run, **arguments: Any) -> dict[str, int]:
     """Stores no record. What it shows of people goes in files, which erasure reaches."""
-    preview = Preview()
-    headings = [_("Row"), _("Column"), _("Value"), _("Problem"), _("Left out")]
-    with planned(run, **upload) as plan, run.output("problems.csv", spreadsheets.CSV) as file:
-        spreadsheets.write_csv(file, headings, preview.problems(run, plan))
-        if not preview.counts["rows"]:
+    upload, counts = Upload(**arguments), {}
+    with opened(run, upload) as (table, site, choices):
+        top = list(islice(table.rows, SAMPLED_ROWS))
+        if not top:
             raise jobs.JobFailed(_("The file has no rows below its header."))
+        doubtful = columns.doubtful(upload.kind, table, choices.columns)
+        shown = {
+            "site": site.name,
+            "columns": columns_of(table, [cells for _number, cells in top], doubtful),
+            "sheets": list(table.sheets) if len(table.sheets) > 1 else [],
+            "left_out": [sheet.name for sheet in table.left_out],
+            "obstacles": list(columns.obstacles(upload.kind, table, choices.columns)),
+        }
+        if not shown["obstacles"]:
+            whole = replace(table, rows=chain(top, table.rows))
+            preview = Preview(Plan(whole, upload.kind, site, upload.dates, choices), choices)
+            headings = [_("Row"), _("Column"), _("Value"), _("Problem"), _("Left out")]
+            with run.output("problems.csv", spreadsheets.CSV) as file:
+                spreadsheets.write_csv(file, headings, problems(run, preview))
+            shown, counts = shown | preview.as_json(), dict(preview.counts)
     with run.output(PREVIEW, "application/json") as file:
-        file.write(preview.as_json(plan))
-    return dict(preview.counts)
+        file.write(json.dumps(shown).encode())
+    return counts
 
 
-def store(batch: list[Row], site: Site, actor: Account) -> None:
-    if new := [row for row in batch if row.is_new]:
-        people = [row.person for row in new if row.adds_person]
-        services.store_import(site=site, people=people, forms=forms_of(new), actor=actor)
+def as_imported(row: Row, plan: Plan) -> services.ImportedRow:
+    pk, site = cast(UUID, row.person_id), plan.site.pk
+    person = screening = None
+    if row.adds_person:
+        person = Person(id=pk, site_id=site, **row.entry._asdict())
+    if row.screening_id:
+        screening = Screening(
+            id=row.screening_id,
+            person_id=pk,
+            form=plan.kind,
+            source=Screening.Source.PAPER,
+            site_id=site,
+            worker_id=row.entry.worker_id or plan.register.people[pk].worker_id,
+            taken_on=row.day,
+        )
+    aliases = [(alias, bool(row.reference)) for alias in row.aliases]
+    return services.ImportedRow(
+        pk, person, row.fills, aliases, row.apart_from, screening, row.checked
+    )
 
 
-def import_file(run: jobs.Run, rows: int, **upload: Any) -> dict[str, int]:
-    counts: Counter[str] = Counter()
-    with bulk.larger_cache(megabytes=40), planned(run, **upload) as plan:
+def store(batch: list[Row], plan: Plan, run: jobs.Run) -> None:
+    if rows := [as_imported(row, plan) for row in batch if row.is_new]:
+        record = ImportBatch(
+            job_id=run.job.pk, site=plan.site, kind=plan.kind, author=run.job.owner
+        )
+        services.store_import(batch=record, rows=rows)
+
+
+def import_file(run: jobs.Run, rows: int, **arguments: Any) -> dict[str, int]:
+    upload, counts = Upload(**arguments), Counter[str]()
+    with bulk.larger_cache(megabytes=40), opened(run, upload) as (table, site, choices):
+        for obstacle in columns.obstacles(upload.kind, table, choices.columns):
+            raise jobs.JobFailed(obstacle)
+        plan = Plan(table, upload.kind, site, upload.dates, choices)
         for batch in plan.batches():
             run.progress(counts["rows"], rows)
-            store(batch, plan.site, cast(Account, run.job.owner))
+            store(batch, plan, run)
             tally(counts, batch)
     return dict(counts)
+
+
+def undo(run: jobs.Run, job: str, site: int) -> dict[str, int]:
+    batches = ImportBatch.objects.filter(job_id=job, site=site_for(run, site))
+    ids, kept = list(batches.order_by("-pk").values_list("pk", flat=True)), Counter[str]()
+    for done, pk in enumerate(ids):
+        run.progress(done, len(ids))
+        kept.update(services.undo_import(batch_id=pk, actor=cast(Account, run.job.owner)))
+    return {"people": kept["registered"], "screenings": kept["screened"]}

@@ -13,6 +13,7 @@ FUNCTIONS: dict[str, str] = {
     Job.Name.CHECK_IMPORT: "screening.imports.work.check_file",
     Job.Name.IMPORT: "screening.imports.work.import_file",
     Job.Name.CALIBRATE: "screening.accuracy.calibrating.calibrate_site",
+    Job.Name.UNDO_IMPORT: "screening.imports.work.undo",
     Job.Name.TIDY: "screening.operations.chores.tidy",
     Job.Name.SCRUB: "screening.operations.scrubbing.scrub",
 }

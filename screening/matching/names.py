@@ -11,6 +11,8 @@ from rapidfuzz.distance import Indel
 from questionnaires.spelling import words_of
 from screening.matching import spellings
 
+LONGEST_KEY = 100
+
 _TITLES = frozenset(spellings.TITLES)
 _AS_WRITTEN = [(re.compile(pattern), usual) for pattern, usual in spellings.AS_WRITTEN]
 _IN_LATIN = [(re.compile(pattern), usual) for pattern, usual in spellings.IN_LATIN]
@@ -19,17 +21,24 @@ _COURTESY = re.compile(spellings.COURTESY)
 _DOUBLED = re.compile(r"([a-z])\1+")
 
 
+def in_latin(text: str) -> str:
+    return re.sub("[^a-z0-9]", "", anyascii(text).lower())
+
+
 @lru_cache(maxsize=8192)
 def _sound(word: str) -> str:
+    if word.isascii() and word.isdecimal():
+        return word
     word = unicodedata.normalize("NFC", spellings.ABBREVIATIONS.get(word, word))
     for pattern, usual in _AS_WRITTEN:
         word = pattern.sub(usual, word)
-    word = re.sub("[^a-z0-9]", "", anyascii(word).lower())
+    word = in_latin(word)
     for pattern, usual in _IN_LATIN:
         word = pattern.sub(usual, word)
     return word
 
 
+@lru_cache(maxsize=1024)
 def _words(name: str) -> list[str]:
     return words_of(re.sub("['’]", "", name))
 
@@ -52,12 +61,18 @@ def _consonants(outline: str) -> str:
     return _DOUBLED.sub(r"\1", re.sub(f"[{spellings.VOWELS}]", "", outline))
 
 
+@lru_cache(maxsize=8192)
+def _key_letters(sound: str) -> str:
+    return re.sub("[0-9]", "", _consonants(_outline(sound))).replace("m", "n")
+
+
+@lru_cache(maxsize=1024)
 def name_key(name: str) -> str:
     """Names that are the same have one key, so an index finds them. Many others share it."""
-    spoken = "".join(sounds(name))
-    letters = set(_consonants(_outline(spoken)).replace("m", "n"))
-    digits = sorted(filter(str.isdigit, spoken))
-    return "".join([*sorted(filter(str.isalpha, letters)), *digits]) or spoken[:1]
+    words = sounds(name)
+    letters = {letter for word in words for letter in _key_letters(word)}
+    numbers = sorted(re.findall("[0-9]+", " ".join(words)))
+    return "".join([*sorted(letters), *numbers])[:LONGEST_KEY] or "".join(words)[:1]
 
 
 def _edges(words: list[str]) -> tuple[bool, bool, str]:

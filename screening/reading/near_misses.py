@@ -3,23 +3,26 @@
 from collections import Counter
 from collections.abc import Iterable
 
-from rapidfuzz import fuzz, process
+from rapidfuzz import process
+from rapidfuzz.distance import OSA
 
 from questionnaires.fields import UNSPECIFIED_SIGN, Signs
 from questionnaires.spelling import in_every_language, label_key, words_of
 from screening.instruments import INSTRUMENTS
 from screening.reading.headings import LONGEST, TICK, readings
 
-# Out of 100. A slip of one letter in five is alike; `height` and `height_cm` are not the same.
-ALIKE, NEARLY_THE_SAME = 80, 88
+# The share of letters that agree. `recall` is like `recalled`, but `consent` is not like `onset`.
+ALIKE, NEARLY_THE_SAME = 0.749, 0.85
 URGENT = "urgent_signs"
 URGENT_WORDS = ["emergency", "danger", "redflag", "redflags"]
 # REDCap adds these two columns for each of its forms, whatever the form is called.
 BOOKKEEPING = ("complete", "timestamp")
 
 
-def likest(heading: str, spellings: Iterable[str], least: int = ALIKE) -> str | None:
-    found = process.extractOne(heading, list(spellings), scorer=fuzz.ratio, score_cutoff=least)
+def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str | None:
+    found = process.extractOne(
+        heading, list(spellings), scorer=OSA.normalized_similarity, score_cutoff=least
+    )
     return found[0] if found else None
 
 

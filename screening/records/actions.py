@@ -68,6 +68,7 @@ class Action(StrEnum):
 
     CHECK_IMPORT = "import check", Kind.CHANGE, _("Uploaded a file to import")
     START_IMPORT = "import start", Kind.CHANGE, _("Started an import")
+    UNDO_IMPORT = "import undo", Kind.CHANGE, _("Undid an import")
     IMPORT_RECORD = "import record", Kind.CHANGE, _("Imported a record")
     CANCEL_TASK = "cancel task", Kind.CHANGE, _("Cancelled a task")
     UPLOAD_MODEL = "upload model", Kind.CHANGE, _("Uploaded a model")

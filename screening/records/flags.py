@@ -8,6 +8,7 @@ from operator import itemgetter
 from uuid import UUID
 
 from screening.instruments import INSTRUMENTS
+from screening.matching.names import same_name
 from screening.records import bulk
 from screening.records.history import load_facts
 from screening.records.models import Flag, Person, Screening
@@ -62,6 +63,8 @@ def repeating_answers(screenings: Sequence[Screening]) -> Iterator[UUID]:
 
 def could_be_one(first: Person, second: Person) -> bool:
     if first.pk == second.pk or first.status in NOBODY or second.status in NOBODY:
+        return False
+    if not same_name(first.name, second.name):
         return False
     if first.sex and second.sex and first.sex != second.sex:
         return False

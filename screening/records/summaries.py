@@ -4,9 +4,9 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
+from screening.matching import keys_of
 from screening.records.conflicts import DETAILS
 from screening.records.history import History
-from screening.records.names import name_key
 from screening.records.pathway import table
 from screening.records.pathway.standing import FlatFact, findings_of
 from screening.records.pathway.steps import Step, open_steps
@@ -44,7 +44,7 @@ def details_of(history: History) -> Fields:
         fields[name] = as_day(fields[name])
     if "site" not in history.details:  # A family's site is that of the link that they came by.
         del fields["site_id"]
-    return fields | {"name_key": name_key(fields["name"])}
+    return fields | keys_of(fields["name"], fields["phone"])
 
 
 def step_columns(steps: list[Step]) -> Fields:

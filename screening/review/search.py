@@ -5,14 +5,15 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import Replace
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
+from screening.matching.names import search_terms
+from screening.matching.phones import search_digits
 from screening.records import audit, scope
 from screening.records.actions import Action
 from screening.records.models import Account, Person, Referral, Screening
@@ -34,12 +35,12 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
         return people.filter(pk__in=[pk, *kept, *screened])
     code = "".join(filter(str.isalnum, text)).upper()
     referred = Referral.objects.filter(code=code).values_list("person", flat=True)
-    match = Q(*(Q(letters__icontains=word) for word in text.split()[:5]))
-    if code.isdecimal():
-        match |= Q(phone__contains=code)
-    # Without its spaces, so that Ramkali finds Ram Kali.
-    people = people.alias(letters=Replace("name", Value(" ")))
-    return people.filter(match | Q(pk__in=list(referred)))
+    match = Q(pk__in=list(referred))
+    for terms in search_terms(text):
+        match |= Q(*(Q(search_text__contains=term) for term in terms))
+    if digits := search_digits(text):
+        match |= Q(search_text__contains=digits)
+    return people.filter(match)
 
 
 def typed_text(request: StaffRequest) -> str:

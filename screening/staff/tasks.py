@@ -11,6 +11,7 @@ from django.http import HttpResponse, HttpResponseNotAllowed
 from django.http.response import HttpResponseBase
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from screening import jobs
 from screening.records import audit
@@ -30,14 +31,18 @@ class Task(NamedTuple):
     permission: Permission
     # The page that starts another.
     page: str
+    # The path of a view of its own, for when it has ended.
+    ending: str = ""
 
 
 TASKS: dict[str, Task] = {
     Job.Name.EXPORT: Task(Permission.EXPORT, "data:exports"),
     Job.Name.MONTHLY_REPORT: Task(Permission.VIEW_REPORTS, "data:dashboard"),
-    Job.Name.CHECK_IMPORT: Task(Permission.IMPORT, "data:imports"),
-    Job.Name.IMPORT: Task(Permission.IMPORT, "data:imports"),
     Job.Name.CALIBRATE: Task(Permission.MANAGE_MODELS, "data:accuracy_sites"),
+    **dict.fromkeys(
+        (Job.Name.CHECK_IMPORT, Job.Name.IMPORT, Job.Name.UNDO_IMPORT),
+        Task(Permission.IMPORT, "data:imports", "screening.imports.page.ending"),
+    ),
 }
 
 
@@ -76,13 +81,14 @@ def read_preview(files: QuerySet[StoredFile]) -> dict[str, Any] | None:
 
 def task(request: StaffRequest, pk: UUID) -> HttpResponse:
     job = get_object_or_404(jobs_of(request), pk=pk)
+    if job.is_finished and TASKS[job.name].ending:
+        return import_string(TASKS[job.name].ending)(request, job)
     files = files_of(request).filter(job=job).order_by("expires_at")
     context = {
         "job": job,
         "title": Job.Name(job.name).label,
         "start_again": TASKS[job.name].page,
         "files": files.exclude(name=PREVIEW),
-        "is_import": job.name == Job.Name.IMPORT,
         "is_calibration": job.name == Job.Name.CALIBRATE,
         "preview": read_preview(files),
     }

@@ -2,6 +2,7 @@
 import { plainDigits } from "./answers.js";
 import { yearsBetween } from "./dates.js";
 import { withRecord } from "./facts.js";
+import { numberEnd, sameName, searchTerms, searchText } from "./names.js";
 import { fill, pack, rules, words } from "./pack.js";
 import { referralsOf } from "./pathway/referrals.js";
 import { historyOf } from "./pathway/steps.js";
@@ -55,34 +56,37 @@ export function describe(book, person) {
   return [pack.statuses[historyFor(person).status], years, villageName(book, person.village), person.household].filter(Boolean).join(" · ");
 }
 
-// The same for Ramkali, Ram Kali and Raam Kalee, as in records/flags.py.
-export function nameKey(name) {
-  const plain = plainDigits(name).toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
-  return rules.SPELLINGS.reduce((key, [spelling, usual]) => key.replaceAll(spelling, usual), plain).replace(/([a-z])\1+/g, "$1");
-}
+const plain = (text) => plainDigits(text).toLowerCase().replace(/[^\p{L}\p{M}\p{N}]/gu, "");
 
 export function likelyDuplicates(book, newcomer) {
-  const [today, key] = [book.today(newcomer), nameKey(newcomer.name)];
+  const today = book.today(newcomer);
   const age = ageOn(today, newcomer);
   return [...peopleOf(book).values()].filter((person) =>
     person.village === newcomer.village &&
     historyFor(person).status !== "mistake" &&
     (person.sex || newcomer.sex) === newcomer.sex &&
     Math.abs((ageOn(today, person) ?? age) - age) <= rules.YEARS_APART &&
-    nameKey(person.name) === key);
+    sameName(person.name, newcomer.name));
 }
 
 // Returns a search over her people, in the order of their names. Those who have left come last.
 export function searchIn(book) {
-  const villages = new Map(book.setup.villages.map(({ id, name }) => [id, nameKey(name)]));
+  const villages = new Map(book.setup.villages.map(({ id, name }) => [id, plain(name)]));
   const index = [...peopleOf(book).values()].map((person) => {
     const codes = person.facts.filter(({ code }) => code).map(({ code }) => code);
-    const keys = [person.name, person.household ?? "", person.phone ?? "", ...codes].map(nameKey);
+    const keys = [person.name, person.household ?? "", person.phone ?? "", ...codes].map(plain);
     return { person, hasLeft: historyFor(person).status !== "active", text: [...keys, villages.get(person.village)].join(" ") };
   });
   index.sort((a, b) => a.hasLeft - b.hasLeft || (a.text < b.text ? -1 : 1));
   return (query) => {
-    const parts = query.split(/\s+/).map(nameKey);
-    return index.filter(({ text }) => parts.every((part) => text.includes(part))).map(({ person }) => person);
+    const [parts, terms] = [query.split(/\s+/).map(plain), searchTerms(query)];
+    const number = /^\d+$/.test(plain(query)) && numberEnd(plain(query));
+    function isFound(entry) {
+      const { person, text } = entry;
+      if (parts.every((part) => text.includes(part)) || (number && text.includes(number))) return true;
+      entry.sounds ??= searchText(person.name) + searchText(person.household ?? "");
+      return terms.some((all) => all.every((term) => entry.sounds.includes(term)));
+    }
+    return index.filter(isFound).map(({ person }) => person);
   };
 }

@@ -35,8 +35,8 @@ class Page:
         (content,) = (content for name, content in self.files().items() if part_of_name in name)
         return content
 
-    def confirm(self):
-        return self.desk.run(re.search(r'action="([^"]+/confirm/)"', self.html)[1])
+    def confirm(self, **answers):
+        return self.desk.run(re.search(r'action="([^"]+/confirm/)"', self.html)[1], **answers)
 
 
 class Desk:

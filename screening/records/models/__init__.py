@@ -2,6 +2,7 @@ from screening.records.models.accounts import Account
 from screening.records.models.audit import AuditEvent
 from screening.records.models.facts import Fact
 from screening.records.models.help_lines import HelpLineEdit
+from screening.records.models.imports import ImportBatch, ImportHabits
 from screening.records.models.jobs import Job, StoredFile
 from screening.records.models.journeys import Journey, Link
 from screening.records.models.model_versions import LocalRates, ModelVersion
@@ -21,6 +22,8 @@ __all__ = [
     "Fact",
     "Flag",
     "HelpLineEdit",
+    "ImportBatch",
+    "ImportHabits",
     "Job",
     "Journey",
     "Link",

@@ -23,6 +23,7 @@ class Job(models.Model):
         CHECK_IMPORT = "check_import", _("Check before importing")
         IMPORT = "import", _("Import")
         CALIBRATE = "calibrate", _("Calibration")
+        UNDO_IMPORT = "undo_import", _("Undo an import")
         TIDY = "tidy"
         SCRUB = "scrub"
 

@@ -17,6 +17,10 @@ def new_stamp() -> int:
     return random.getrandbits(31)
 
 
+def years_between(since: date, day: date) -> int:
+    return day.year - since.year - ((day.month, day.day) < (since.month, since.day))
+
+
 class Finding(models.TextChoices):
     DEMENTIA = "dementia", _("Dementia")
     MILD_IMPAIRMENT = "mci", _("Mild cognitive impairment")
@@ -50,6 +54,8 @@ class Person(models.Model):
     name = models.CharField(_("name"), max_length=100, blank=True)
     # Alike for spellings of one name, so that duplicates are found by an index.
     name_key = models.CharField(max_length=100, blank=True)
+    # How the name sounds, and the phone's digits.
+    search_text = models.TextField(blank=True, default="")
     household = models.CharField(_("household"), max_length=100, blank=True)
     phone = models.CharField(_("phone"), max_length=30, blank=True)
     sex = models.CharField(_("sex"), max_length=6, blank=True)
@@ -93,6 +99,8 @@ class Person(models.Model):
             models.Index(fields=["village", "name", "merged_into", "id"], name="people_by_village"),
             models.Index(fields=["site", "next_step", "next_due", "worker"], name="people_by_step"),
             models.Index(fields=["name_key", "village"], name="people_by_sound"),
+            # Search reads all of it, which is far less than the table.
+            models.Index(fields=["site", "search_text", "status", "id"], name="people_by_search"),
             models.Index(
                 fields=["merged_into"], condition=Q(merged_into__isnull=False), name="people_merged"
             ),
@@ -134,7 +142,7 @@ class Person(models.Model):
         since = self.birth_date or self.stated_age_on
         if since is None:
             return None
-        years = day.year - since.year - ((day.month, day.day) < (since.month, since.day))
+        years = years_between(since, day)
         return years if self.birth_date else (self.stated_age or 0) + max(years, 0)
 
 

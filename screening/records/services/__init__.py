@@ -11,7 +11,7 @@ from screening.records.services.agreement import (
 )
 from screening.records.services.erasure import erase, erase_unregistered
 from screening.records.services.errors import ChangedMeanwhile, Gone, Refused
-from screening.records.services.imports import PaperForm, store_import
+from screening.records.services.imports import ImportedRow, store_import, undo_import
 from screening.records.services.mistakes import (
     accept,
     check_mergeable,
@@ -47,7 +47,7 @@ from screening.records.services.screenings import correct, decide, mark_told, sc
 __all__ = [
     "ChangedMeanwhile",
     "Gone",
-    "PaperForm",
+    "ImportedRow",
     "Refused",
     "accept",
     "apply_new_rules",
@@ -82,6 +82,7 @@ __all__ = [
     "start_family",
     "store_import",
     "undo",
+    "undo_import",
     "usual_due_day",
     "withdraw",
 ]

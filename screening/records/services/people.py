@@ -64,16 +64,19 @@ def open_record(ledger: Ledger, person_id: UUID, site_id: int | None) -> None:
     ledger.open_record(Person(id=person_id, site_id=site_id))
 
 
-def add_person(ledger: Ledger, person: Person, origin: Origin) -> None:
-    """Registers an unsaved row with the details that it has."""
+def details_in(person: Person) -> dict[str, Any]:
     data = {
         name: getattr(person, COLUMNS.get(name, name))
         for names in DETAILS.values()
         for name in names
     }
-    data |= age_data(person.birth_date, person.stated_age, person.stated_age_on)
+    return data | age_data(person.birth_date, person.stated_age, person.stated_age_on)
+
+
+def add_person(ledger: Ledger, person: Person, origin: Origin) -> None:
+    """Registers an unsaved row with the details that it has."""
     ledger.open_record(person)
-    ledger.add("registered", person.pk, origin, **data)
+    ledger.add("registered", person.pk, origin, **details_in(person))
 
 
 def register(

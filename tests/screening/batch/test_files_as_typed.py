@@ -195,7 +195,7 @@ def test_a_column_that_may_raise_the_advice_is_never_passed_over(score, heading,
 
 
 def test_columns_about_other_things_are_only_named(score):
-    others = ["village", "notes", "alcohol", "stroke", "informant_name", "mmse", "_uuid", "start"]
+    others = ["village", "consent", "alcohol", "stroke", "informant_name", "mmse", "_uuid", "start"]
     status, _, err = score(lines_of([memory_answers() | dict.fromkeys(others, "a")]))
     assert (status, err.strip()) == (0, f"Ignored columns: {', '.join(others)}.")
 

@@ -1,8 +1,10 @@
 from datetime import date
+from uuid import UUID
 from zoneinfo import ZoneInfo
 
 import pytest
 from django.core.exceptions import ValidationError
+from django.utils.crypto import salted_hmac
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -11,8 +13,9 @@ from questionnaires.validation import check
 from screening import jobs
 from screening.imports import plan, work
 from screening.imports.dates import read_date
+from screening.imports.register import derived_id
 from screening.records import services
-from screening.records.models import AuditEvent, Flag, Job, Person, Screening
+from screening.records.models import AuditEvent, Job, Person, Screening
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.data_desk import Desk, csv_rows
 from tests.support.factories import (
@@ -51,7 +54,7 @@ def test_the_preview_saves_nothing_and_the_import_scores_each_row(desk, site):
     preview = desk.preview(as_csv(row), site.pk)
     assert stored() == (0, 0)
     assert "Sita Devi 2 82 2026-06-25 See a doctor" in preview.text
-    assert "not read: remarks" in preview.text
+    assert "not read Column Some of its values Taken for remarks -" in preview.text
     assert "Sita" not in str(list(Job.objects.values()))
 
     assert "1 New people 1 New screenings" in preview.confirm().text
@@ -119,24 +122,24 @@ def test_other_answers_for_the_same_day_are_never_dropped_in_silence(desk, site)
     assert "Correct that one" in problems(other)[2, "taken_on"]
 
 
-def test_people_of_one_name_are_kept_apart(desk, site):
-    sita = {"name": "Sita", "age": 70, "sex": "f"}
+def test_people_of_one_name_are_kept_apart_or_asked_about(desk, site):
+    sita, gita = ({"name": name, "age": 70, "sex": "f"} for name in ("Sita", "Gita"))
     rows = [
         {**sita, "household": "1"},
         {**sita, "household": "2"},
+        {**gita, "person_id": "A-1"},
+        {**gita, "person_id": "A-2"},
         {**sita, "household": "2", "age": 88},
-        {**sita, "person_id": "A-1"},
-        {**sita, "person_id": "A-2"},
-        {**sita, "person_id": "A-2", "name": "Gita"},
+        {**gita, "person_id": "A-2", "name": "Rita"},
         {**sita, "sex": ""},
     ]
     preview = desk.preview(as_csv(*rows), site.pk, "people")
     preview.confirm()
 
-    assert "someone of another name" in problems(preview)[7, "person_id"]
-    assert "Several people fit" in problems(preview)[8, "name"]
-    assert stored() == (5, 0)
-    assert "nothing new" in desk.preview(as_csv(*rows), site.pk, "people").text
+    assert set(problems(preview)) == {(6, ""), (7, ""), (8, "")}
+    assert stored() == (4, 0)
+    again = desk.preview(as_csv(*rows), site.pk, "people")
+    assert "0 New people 4 Rows already here 3 Rows left out until" in again.text
 
 
 def test_a_paper_form_joins_the_person_whom_a_worker_registered(desk, site):
@@ -152,18 +155,15 @@ def test_a_paper_form_joins_the_person_whom_a_worker_registered(desk, site):
     assert Person.objects.get(pk=kept.pk).changed_at > before
 
 
-def test_a_likely_duplicate_is_imported_and_flagged(desk, site):
-    village = PersonFactory(site=site, name="Ramkali").village
-    desk.preview(as_csv(paper("Ram Kali", village=village.name)), site.pk).confirm()
-    assert list(Flag.objects.values_list("kind", flat=True)) == ["duplicate"]
-
-
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 def test_an_export_goes_back_in_unchanged(desk, site, kind):
     person = PersonFactory(site=site, name="=सीता", phone="+91 55501")
     make_screening(person, risk_answers(bmi=None, height_cm=163, weight_kg=58.3), "risk")
     file = desk.export(kind).file("-risk-" if kind == "csv" else "xlsx")
-    assert "1 Rows already here" in desk.preview(file, site.pk, "risk").text
+    text = desk.preview(file, site.pk, "risk").text
+    assert "0 New people 0 New screenings" in text
+    assert "0 Rows left out for errors" in text
+    assert "until you say" not in text
 
 
 def test_an_old_file_does_not_bring_back_someone_erased(desk, site):
@@ -194,7 +194,9 @@ def test_a_cancelled_import_is_finished_by_uploading_again(desk, site, monkeypat
 
     with monkeypatch.context() as patch:
         patch.setattr(work, "store", store_then_cancel)
-        assert "are kept" in desk.preview(file, site.pk).confirm().text
+        cancelled = desk.preview(file, site.pk).confirm().text
+    assert "are kept" in cancelled
+    assert "New people: 2 · New screenings: 2" in cancelled
     assert stored() == (2, 2)
     desk.preview(file, site.pk).confirm()
     assert stored() == (5, 5)
@@ -202,7 +204,7 @@ def test_a_cancelled_import_is_finished_by_uploading_again(desk, site, monkeypat
 
 def test_an_unusable_file_is_refused_with_its_cause(desk, site, monkeypatch):
     misspelt = as_csv(paper()).replace(b"iqcode_4", b"iqcod_4")
-    assert "lacks these columns: iqcode_4." in desk.preview(misspelt, site.pk).text
+    assert "lacks: iqcode_4 (“iqcod_4”?)." in desk.preview(misspelt, site.pk).text
     assert "not text" in desk.preview(b"\x89PNG\0\0\0", site.pk).text
     template = desk.get("/staff/imports/template/?kind=memory").content
     assert "no rows below its header" in desk.preview(template, site.pk).text
@@ -220,6 +222,7 @@ def day(text, order=""):
     [
         *("2026-06-25", "2026/6/25", "25.06.2026", "6/25/2026", "२५/०६/२०२६", "25-Jun-26"),
         *("June 25, 2026", "2026-06-25 23:50:00", "25/06/2026 9:30", "2026-06-24T19:00:00Z"),
+        *("25th of June 2026", "25 जून 2026", "25JUN2026"),
     ],
 )
 def test_dates_are_read_as_people_write_them_and_in_the_sites_own_time(text):
@@ -238,3 +241,13 @@ def test_an_unclear_date_is_never_guessed(text, order):
 @given(st.dates(date(1930, 1, 1), date(2026, 12, 31)))
 def test_a_date_is_read_in_the_order_that_was_stated(written):
     assert day(f"{written:%d/%m/%y}", "day") == day(f"{written:%m/%d/%Y}", "month") == written
+
+
+@pytest.mark.parametrize("text", ["5 दिसंबर 2026", "5 दिसम्बर 2026", "Dec. 5th, 2026"])
+def test_a_months_name_is_read_in_any_installed_language(text):
+    assert day(text) == date(2026, 12, 5)
+
+
+def test_ids_are_made_as_they_were_for_people_already_imported():
+    digest = salted_hmac("import", "7\nsita", algorithm="sha256").digest()
+    assert derived_id(7, "sita") == UUID(bytes=digest[:16], version=4)

@@ -4,27 +4,9 @@ from hypothesis import strategies as st
 
 from screening.matching.names import name_key, same_name, search_terms, search_text
 from screening.matching.phones import numbers_in, same_phone, search_digits
-
-SAME = [
-    ("Lakshmi", "Laxmi", "लक्ष्मी", "Smt. Laxmi Devi", "লক্ষ্মী"),
-    ("Kamla", "Kamala", "Smt. Kamla", "कमला", "श्रीमती कमला बाई", "Kamla W/O Ram Lal"),
-    ("शान्ति", "शांति", "Shanti", "Santhi"),
-    ("चाँद", "चांद", "Chand"),
-    ("José Pérez", "Jose Perez", "PEREZ, JOSE"),
-    ("Ramkali", "Ram Kali", "Raam Kalee", "रामकली"),
-    ("Ram Singh Yadav", "Yadav Ram Singh", "राम सिंह यादव", "Ramsingh Yadaw"),
-    ("Sita", "Seeta", "Seetha", "सीता", "సీతా"),
-    ("Vijay Kumar", "Bijay Kumar", "विजय कुमार", "Vijai Kr."),
-    ("Devendra", "Devender", "देवेन्द्र", "देवेंद्र"),
-    ("Ramesh", "रमेश", "Ramesh ji"),
-    ("Kamal", "कमल"),
-    ("Gita", "गीता"),
-    ("Suresh", "सुरेश"),
-    ("Amba", "अंबा", "अम्बा"),
-    ("Razia Sultana", "Rajiya Sultana", "रज़िया सुल्ताना"),
-    ("Person 1",),
-    ("Person 11",),
-]
+from screening.review.search import matching_people
+from tests.support.factories import AccountFactory, PersonFactory
+from tests.support.names import SAME
 
 
 def is_found(name, query):
@@ -72,3 +54,13 @@ def test_a_number_is_the_same_however_it_is_written(written):
     assert not same_phone(written, "5550000007")
     assert not same_phone(written, "0006")
     assert search_digits(written) in numbers_in("+91 55500 00006")
+
+
+@pytest.mark.django_db
+@pytest.mark.parametrize(
+    "query", ["लक्ष्मी", "tripathi Smt. Laxmi", "+91 55500 00006", "55500 00006", "5550000006"]
+)
+def test_the_console_finds_a_person_however_they_are_typed(query):
+    wanted = PersonFactory(name="Lakshmi Tripathi", phone="55500 00006")
+    PersonFactory(name="Lakshman Yadav", phone="55500 00007")
+    assert list(matching_people(AccountFactory(role="admin"), query)) == [wanted]

@@ -1,11 +1,8 @@
 from datetime import UTC, date, datetime, timedelta
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
 from screening.records.models import Flag
-from screening.records.names import name_key
 from tests.support.answers import memory_answers
 from tests.support.factories import AccountFactory, PersonFactory, VillageFactory, make_screening
 from tests.support.sync_client import SyncClient
@@ -68,17 +65,16 @@ def test_a_like_name_village_sex_and_age_suggest_a_duplicate(differences, is_fla
     assert kinds(make_screening(second)) == ({"duplicate"} if is_flagged else set())
 
 
-@pytest.mark.parametrize("names", [("Isha", "Eesha"), ("Wasim", "Vasim"), ("Ooma", "Uma")])
+@pytest.mark.parametrize(
+    "names", [("Isha", "Eesha"), ("Wasim", "Vasim"), ("Ooma", "Uma"), ("Smt. Laxmi", "लक्ष्मी")]
+)
 def test_a_duplicate_may_begin_with_another_letter(names):
     first = PersonFactory(name=names[0])
     second = PersonFactory(name=names[1], site=first.site, village=first.village)
     assert kinds(make_screening(second)) == {"duplicate"}
 
 
-def test_vowel_signs_keep_hindi_names_apart():
-    assert name_key("राम कली") == name_key("रामकली") != name_key("रामकला")
-
-
-@given(st.lists(st.text("abehiosvw", min_size=1), min_size=1))
-def test_spaces_case_and_stops_never_change_a_names_key(words):
-    assert name_key(". ".join(words).upper()) == name_key("".join(words))
+def test_names_that_only_share_their_letters_are_not_flagged():
+    first = PersonFactory(name="रामकली")
+    second = PersonFactory(name="रामकला", site=first.site, village=first.village)
+    assert kinds(make_screening(second)) == set()

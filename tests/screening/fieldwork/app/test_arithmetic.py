@@ -14,12 +14,13 @@ from questionnaires.validation import check
 from screening.fieldwork.forms import one_question_each
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import assess
-from screening.records.names import name_key
+from screening.matching.names import same_name, search_terms, search_text
 from screening.records.services.screenings import grade
 from screening.results.entry import Entry
 from screening.results.numbers import basis, probability_chart
 from tests.support.answers import memory_answers
 from tests.support.local_models import RATES, local_model
+from tests.support.names import SAME
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 CASES = 2000
@@ -198,5 +199,11 @@ def test_phone_and_site_read_typed_numbers_alike(in_app):
 
 
 def test_phone_and_console_match_names_alike(in_app):
-    names = ["Raam Kalee", "SHEELA  Dewi", "राम कली", "D'Souza-Roo", "Ｍｏｈａｎ 2"]
-    assert in_app("(app, names) => names.map(app.nameKey)", names) == list(map(name_key, names))
+    names = [name for spellings in SAME for name in spellings]
+    read = """(app, names) => names.map((name) => [
+      app.searchText(name), app.searchTerms(name), names.filter((each) => app.sameName(name, each)),
+    ])"""
+    assert in_app(read, names, ["names.js"]) == [
+        [search_text(name), search_terms(name), [each for each in names if same_name(name, each)]]
+        for name in names
+    ]
