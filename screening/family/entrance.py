@@ -10,10 +10,11 @@ from screening.family import journeys
 from screening.family.access import OWNER, address, opened_by
 from screening.family.asking import go_on
 from screening.family.notices import promises
+from screening.family.standing import Standing
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link, Person, Site
 from screening.records.retention import kept_until
-from screening.records.services import erase
+from screening.records.services import end_journeys
 
 # By the reason for coming: the first form, and what the reason itself answers.
 STARTS: dict[str, tuple[str, Answers]] = {
@@ -40,6 +41,8 @@ def resume(request: HttpRequest, link: Link) -> HttpResponse:
             return render(request, "family/invited.html", context)
     if link.kind == Link.Kind.OWNER and journey.form:
         return go_on(link, journey.form, journey.part)
+    if not journey.form and Standing(journey.person).finding_leads:
+        return redirect("family:after", link.token)
     return redirect("family:result", link.token)
 
 
@@ -52,5 +55,6 @@ def keep(request: HttpRequest, link: Link) -> HttpResponse:
 @opened_by(OWNER)
 @require_POST
 def delete(request: HttpRequest, link: Link) -> HttpResponse:
-    erase(people=Person.objects.filter(pk=link.journey.person_id), actor=None)
-    return redirect("family:deleted")
+    people = Person.objects.filter(pk=link.journey.person_id)
+    end_journeys(people=people)
+    return redirect("family:closed" if people.exists() else "family:deleted")

@@ -23,12 +23,12 @@ def promises() -> dict[str, int]:
     }
 
 
-def track_record() -> dict[str, Any]:
+def track_record(site: Site | None) -> dict[str, Any]:
     """How the advice to see a doctor did, from the model's own document.
 
     A calibrated model has no such figures, so the bundled one's are quoted, and said to be so.
     """
-    active, bundled = active_model(MAIN.slug), MAIN.bundled_model()
+    active, bundled = active_model(MAIN.slug, site.pk if site else None), MAIN.bundled_model()
     model = active if active.figures.keys() >= QUOTED else bundled
     figures = model.figures
     # No sample can show that the check is never wrong.
@@ -46,7 +46,8 @@ def track_record() -> dict[str, Any]:
 
 
 def show(request: HttpRequest, page: str, **context: Any) -> HttpResponse:
-    own = track_record() if page == "about" else promises()
+    site = context["link"].journey.person.site if "link" in context else context["site"]
+    own = track_record(site) if page == "about" else promises()
     return render(request, f"family/{page}.html", own | context)
 
 

@@ -16,9 +16,10 @@ from screening.family.access import OWNER, READERS, address, opened_by
 from screening.family.asking import go_on
 from screening.family.country import likely_country
 from screening.family.progress import Progress, suitable_forms
+from screening.family.standing import Standing
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link
-from screening.records.pathway.table import MONTHS_6
+from screening.records.pathway.table import MONTHS_3, MONTHS_6
 from screening.results.pdf import pdf_response
 from screening.results.report import Report
 
@@ -35,11 +36,15 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
     journey = link.journey
     report = storing.report_of(journey)
     if report is None and link.kind == Link.Kind.OWNER:
-        return go_on(link, journey.form, journey.part)
+        if journey.form:
+            return go_on(link, journey.form, journey.part)
+        return redirect("family:after", link.token)
     if report is None:
         raise Http404
+    standing = Standing(journey.person)
     report.likely_country = likely_country(request, journey.person.site)
-    context = {"link": link, "report": report, "main": MAIN}
+    report.slips = standing.slips
+    context = {"link": link, "report": report, "main": MAIN, "standing": standing}
     if link.kind == Link.Kind.OWNER and not report.urgent:
         reader = journey.links.filter(kind=Link.Kind.READER).first()
         untaken = (
@@ -67,6 +72,7 @@ def pdf(request: HttpRequest, link: Link) -> HttpResponse:
     known = language in dict(settings.LANGUAGES)
     report = existing_report(link)
     report.likely_country = likely_country(request, link.journey.person.site)
+    report.slips = Standing(link.journey.person).slips
     return pdf_response(report, doctor_language=language if known else None)
 
 
@@ -75,9 +81,14 @@ def reminder(request: HttpRequest, link: Link) -> HttpResponse:
     """Others may see a calendar, so the event says nothing of the result."""
     from icalendar import Calendar, Event
 
-    report = existing_report(link)
-    day = (report.main or report.entries[0]).taken_on + timedelta(MONTHS_6)
-    event = Event()
+    standing, event = Standing(link.journey.person), Event()
+    if due := standing.finding and standing.due:
+        day = max(due.day, storing.today(link.journey))
+        if due.is_check_in:
+            event.add("rrule", {"freq": "daily", "interval": MONTHS_3})
+    else:
+        report = existing_report(link)
+        day = (report.main or report.entries[0]).taken_on + timedelta(MONTHS_6)
     event.add("uid", uuid.uuid5(link.journey.person_id, str(day)))
     event.add("dtstamp", timezone.now())
     event.add("dtstart", day)
@@ -107,7 +118,8 @@ def share(request: HttpRequest, link: Link) -> HttpResponse:
 @require_POST
 def again(request: HttpRequest, link: Link) -> HttpResponse:
     form = request.POST.get("form", MAIN.slug)
-    if not existing_report(link).entry(form):
+    due = Standing(link.journey.person).due
+    if not (due and due.form == form) and not existing_report(link).entry(form):
         raise Http404
     journeys.start_again(journey=link.journey, form=form)
     return go_on(link, form)

@@ -116,8 +116,9 @@ def store_urgent_signs(journey: Journey, form: str) -> None:
 
 
 def latest_of_each_form(journey: Journey) -> dict[str, Screening]:
+    """Their own alone: a worker's visit may hold what the household must not see."""
     screenings = (
-        journey.person.screenings.filter(is_withdrawn=False)
+        journey.person.screenings.filter(is_withdrawn=False, source=Screening.Source.FAMILY)
         .exclude(status=Status.URGENT)
         .order_by("received_at")
     )

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from screening.family import asking, entrance, notices, results
+from screening.family import aftercare, asking, contact, entrance, notices, results
 from screening.instruments import INSTRUMENTS
 
 app_name = "family"
@@ -18,20 +18,29 @@ private = [
     path("report.pdf", results.pdf, name="pdf"),
     path("reminder.ics", results.reminder, name="reminder"),
     path("share/", results.share, name="share"),
+    path("doctor/", aftercare.doctor, name="doctor"),
+    path("after/", aftercare.after, name="after"),
+    path("advice.pdf", aftercare.handout, name="handout"),
+    path("contact/", contact.contact, name="contact"),
     path("again/", results.again, name="again"),
     *(path(f"{page}/", notices.private, {"page": page}, name=page) for page in NOTICES),
     re_path(f"^{FORM}/$", asking.begin, name="begin"),
     re_path(f"^{FORM}/(?P<slug>[a-z0-9_]+)/$", asking.screen, name="screen"),
 ]
 
+# At the root, and under each site's link.
+public = [
+    *(path(f"{page}/", notices.public, {"page": page}, name=page) for page in NOTICES),
+    path("doctor/", aftercare.diagnosed, name="doctor"),
+    path("advice.pdf", aftercare.public_handout, name="handout"),
+]
+
 urlpatterns = [
     path("", entrance.home, name="home"),
     path("s/<slug:code>/", entrance.home, name="site"),
-    *(
-        path(f"{prefix}{page}/", notices.public, {"page": page}, name=page)
-        for prefix in ("", "s/<slug:code>/")
-        for page in NOTICES
-    ),
+    path("", include(public)),
+    path("s/<slug:code>/", include(public)),
+    path("closed/", notices.public, {"page": "closed"}, name="closed"),
     path("deleted/", notices.public, {"page": "deleted"}, name="deleted"),
     path("sent/", notices.public, {"page": "sent"}, name="sent"),
     path("c/<slug:token>/", include(private)),

@@ -3,6 +3,7 @@
 from django.db.models import Q, QuerySet
 
 from screening.records import scope
+from screening.records.families import UNREACHABLE
 from screening.records.models import Account, Person
 
 
@@ -11,13 +12,13 @@ def list_of(worker: Account) -> QuerySet[Person]:
 
 
 def not_referred(people: QuerySet[Person]) -> QuerySet[Person]:
-    return people.filter(awaits_referral=True)
+    return people.filter(~UNREACHABLE, awaits_referral=True)
 
 
 def without_worker(people: QuerySet[Person]) -> QuerySet[Person]:
-    """A family that checks by itself is here only while it needs a doctor."""
+    """A family that checks by itself is here only once it has asked to be contacted."""
     lists = people.exclude(worker=None).values("worker", "site").distinct().order_by()
-    unserved = Q(worker=None, site__isnull=False) & (Q(journey=None) | Q(need_due__isnull=False))
+    unserved = Q(worker=None, site__isnull=False) & ~UNREACHABLE
     # Asked of each list and not of each person, of whom there are a thousand times as many.
     served = set(scope.postings().values_list("account", "site"))
     for each in lists:
@@ -28,11 +29,22 @@ def without_worker(people: QuerySet[Person]) -> QuerySet[Person]:
 
 def urgent(people: QuerySet[Person]) -> QuerySet[Person]:
     """Those whose `need` is "offer_again" have declined to get help."""
-    return people.filter(is_urgent=True)
+    return people.filter(~UNREACHABLE, is_urgent=True)
 
 
 def stronger_advice(people: QuerySet[Person]) -> QuerySet[Person]:
-    return people.filter(advice_raised=True)
+    return people.filter(~UNREACHABLE, advice_raised=True)
+
+
+def asked_for_contact(people: QuerySet[Person]) -> QuerySet[Person]:
+    """Until they are given a worker, or someone has dealt with the request."""
+    waiting = people.filter(need_due__isnull=False, worker=None, journey__isnull=False)
+    return waiting.filter(~UNREACHABLE)
+
+
+def unreachable(people: QuerySet[Person]) -> QuerySet[Person]:
+    """They need a doctor, and are on none of the lists above, which ask someone to act."""
+    return people.filter(UNREACHABLE, need_due__isnull=False)
 
 
 def in_conflict(people: QuerySet[Person]) -> QuerySet[Person]:

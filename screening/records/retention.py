@@ -7,7 +7,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from screening.records.models import Erasure, Journey, Person
-from screening.records.services import erase
+from screening.records.services import end_journeys
 
 DAYS_IN_A_MONTH = 365 / 12
 BATCH = 500
@@ -30,5 +30,5 @@ def remove_expired() -> None:
         | Q(last_result_at__lt=now - result_lifetime())
     )
     while ids := list(expired.values_list("person", flat=True)[:BATCH]):
-        erase(people=Person.objects.filter(pk__in=ids), actor=None)
+        end_journeys(people=Person.objects.filter(pk__in=ids))
     Erasure.objects.filter(kept_until__lt=now).delete()

@@ -3,6 +3,7 @@
 import atexit
 import gc
 import threading
+from collections.abc import Callable
 from functools import cache
 from typing import Any
 
@@ -76,15 +77,19 @@ def report_pdf(report: Report, doctor_language: str | None = None) -> bytes:
 
 
 def pdf_response(report: Report, doctor_language: str | None = None) -> HttpResponse:
+    return queued_pdf(lambda: report_pdf(report, doctor_language), f"memorycheck-{report.date}.pdf")
+
+
+def queued_pdf(make: Callable[[], bytes], filename: str) -> HttpResponse:
     if not _places_in_queue.acquire(blocking=False):
         retry = {"Retry-After": str(RETRY_SECONDS), "Refresh": str(RETRY_SECONDS)}
         page = render_to_string("results/busy.html", {"LANGUAGE_CODE": translation.get_language()})
         return HttpResponse(page, status=503, headers=retry)
     try:
-        content = report_pdf(report, doctor_language)
+        content = make()
     finally:
         _places_in_queue.release()
-    disposition = f'attachment; filename="memorycheck-{report.date}.pdf"'
+    disposition = f'attachment; filename="{filename}"'
     return HttpResponse(
         content, content_type="application/pdf", headers={"Content-Disposition": disposition}
     )

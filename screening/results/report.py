@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 from datetime import date
-from typing import Any
+from typing import Any, NamedTuple
 
 from screening.results import urgent
 from screening.results.corrections import describe_correction
@@ -17,6 +17,18 @@ from screening.results.urgent import Call
 LETTER_COUNTRIES = {"US", "CA", "MX", "PH"}
 
 
+def paper_in(country: str | None) -> str:
+    return "letter" if country in LETTER_COUNTRIES else "a4"
+
+
+class Slip(NamedTuple):
+    """All that a household is shown of a referral."""
+
+    place: str
+    day: date
+    code: str
+
+
 @dataclass
 class Report:
     """At most one entry for each form."""
@@ -26,6 +38,7 @@ class Report:
     directory: Directory = field(default_factory=installed_directory)
     # A guess, for as long as they have not said where they live.
     likely_country: str | None = None
+    slips: list[Slip] = field(default_factory=list)
 
     def entry(self, form: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.form == form), None)
@@ -73,7 +86,7 @@ class Report:
 
     @property
     def paper(self) -> str:
-        return "letter" if self.answer("country") in LETTER_COUNTRIES else "a4"
+        return paper_in(self.answer("country"))
 
     @property
     def leads_to_a_visit(self) -> bool:

@@ -59,7 +59,7 @@ def today(request: StaffRequest) -> HttpResponse:
     to_fix = scope.screenings_of(user).filter(review_state=Screening.Review.NEEDS_FIX)
     groups = {
         _("Who needs care?"): queue_tiles(
-            user, "urgent", "not-referred", "stronger-advice", "no-worker"
+            user, "urgent", "asked", "not-referred", "stronger-advice", "no-worker", "unreachable"
         ),
         _("Waiting for review"): [
             tile(str(reason.label), waiting.filter(attention=reason), "queue", reason=reason.value)

@@ -5,10 +5,14 @@ from django.template import Context
 from django.urls import reverse
 
 from screening.family.country import likely_country
+from screening.records.families import is_taken_up
 from screening.records.help_lines import current_directory
+from screening.records.models import Fact
+from screening.results.aftercare import FINDINGS, Said
 from screening.results.urgent import Call, whom_to_call
 
 register = template.Library()
+register.filter(is_taken_up)
 
 
 @register.simple_tag(takes_context=True)
@@ -27,6 +31,11 @@ def get_emergency_call(context: Context) -> Call:
     site = link.journey.person.site if link else context.get("site")
     likely = likely_country(context["request"], site)
     return whom_to_call(current_directory(), context.get("country"), likely)
+
+
+@register.filter
+def in_words(finding: Fact) -> Said:
+    return FINDINGS[finding.data["value"]]
 
 
 @register.filter

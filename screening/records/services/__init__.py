@@ -11,6 +11,15 @@ from screening.records.services.agreement import (
 )
 from screening.records.services.erasure import erase, erase_unregistered
 from screening.records.services.errors import ChangedMeanwhile, Gone, Refused
+from screening.records.services.families import (
+    ask_for_contact,
+    awaits_contact,
+    end_journeys,
+    own_facts,
+    report_finding,
+    take_back_finding,
+    withdraw_request,
+)
 from screening.records.services.imports import ImportedRow, store_import, undo_import
 from screening.records.services.mistakes import (
     accept,
@@ -51,7 +60,9 @@ __all__ = [
     "Refused",
     "accept",
     "apply_new_rules",
+    "ask_for_contact",
     "assign",
+    "awaits_contact",
     "change_details",
     "change_referral",
     "check_mergeable",
@@ -61,6 +72,7 @@ __all__ = [
     "correct",
     "decide",
     "decline_invitation",
+    "end_journeys",
     "end_need",
     "erase",
     "erase_unregistered",
@@ -70,6 +82,7 @@ __all__ = [
     "merge",
     "mismatches",
     "move_screening",
+    "own_facts",
     "raise_concern",
     "record_finding",
     "record_leaving",
@@ -78,11 +91,14 @@ __all__ = [
     "refer",
     "register",
     "reinstate",
+    "report_finding",
     "screen",
     "start_family",
     "store_import",
+    "take_back_finding",
     "undo",
     "undo_import",
     "usual_due_day",
     "withdraw",
+    "withdraw_request",
 ]

@@ -21,8 +21,9 @@ PATIENCE_MS = 250
 @transaction.atomic
 def erase(*, people: QuerySet[Person], actor: Account | None) -> None:
     """`actor` is None for the family themselves, and for retention."""
-    named = dict(people.values_list("pk", "journey"))
-    # A family's record is never merged and is on no phone, so other writers need not wait.
+    rows = people.values_list("pk", "journey", "consent")
+    named = {pk: journey and not consent for pk, journey, consent in rows}
+    # An unreachable family's record is never merged and is on no phone, so no writer need wait.
     remove_people(named, actor, alone=not all(named.values()))
 
 

@@ -14,6 +14,7 @@ from questionnaires.validation import judge
 from screening.instruments import MAIN
 from screening.records import bulk
 from screening.records.conflicts import DETAILS
+from screening.records.families import UNREACHABLE
 from screening.records.models import Account, Person, Site
 from screening.records.services import locks
 from screening.records.services.errors import Gone, Refused
@@ -139,7 +140,11 @@ def assign(
     worker_id, origin, count = worker.pk if worker else None, Origin(author_of(actor)), 0
     for batch in bulk.batches(sorted(ids), BATCH):
         with ledger_of(*batch) as ledger:
+            unreachable = Person.objects.filter(UNREACHABLE, pk__in=batch)
+            strangers = set(unreachable.values_list("pk", flat=True))
             for person in {ledger.person(pk) for pk in batch if pk in ledger.people}:
+                if person.pk in strangers:
+                    continue
                 if worker is None or person.site_id in worker.site_ids:
                     count += 1
                     if person.worker_id != worker_id:

@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
+from screening.records.families import is_unreachable
 from screening.records.history import History, history_of
 from screening.records.models import Account, Facility, Person, Referral, Screening
 from screening.records.models.facts import MILLISECOND
@@ -66,6 +67,8 @@ def refer(
 ) -> Referral:
     with ledger_of(person.pk) as ledger:
         history = active_history(ledger, person.pk)
+        if is_unreachable(ledger.person(person.pk)):
+            raise Refused(_("This family cannot be reached."))
         screening_id = str(screening.pk) if screening else None
         if screening_id and screening_id not in history.checks:
             raise Gone

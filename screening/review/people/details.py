@@ -10,6 +10,7 @@ from django.http import Http404, HttpResponse
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import scope, services, wording
+from screening.records.families import is_unreachable
 from screening.records.models import Account, Person, Village
 from screening.records.models.places import today_at
 from screening.records.permissions import Permission
@@ -78,9 +79,9 @@ class WhereaboutsForm(forms.Form):
 
 
 def find_editable(request: StaffRequest, person_id: UUID) -> Person:
-    """A family's own record is theirs to change."""
+    """A family's own record is theirs to change, until they ask to be contacted."""
     person = find_person(request, person_id)
-    if hasattr(person, "journey"):
+    if is_unreachable(person):
         raise Http404
     return person
 

@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from screening.records import lists
+from screening.records.families import is_unreachable
 from screening.records.flags import likely_duplicates
 from screening.records.history import history_of
 from screening.records.models import Person, Referral
@@ -24,7 +25,7 @@ def person_page(request: StaffRequest, person_id: UUID) -> HttpResponse:
         return redirect("review:person", person.pk)
     history = history_of(person)
     entries = [presenters.entry_of(fact, history, user) for fact in reversed(history.facts)]
-    can_edit = user.can(Permission.EDIT_RECORDS) and not hasattr(person, "journey")
+    can_edit = user.can(Permission.EDIT_RECORDS) and not is_unreachable(person)
     referrals = Referral.objects.filter(person=person).select_related("facility")
     page = page_of(
         request,
@@ -33,6 +34,7 @@ def person_page(request: StaffRequest, person_id: UUID) -> HttpResponse:
     )
     context = {
         "person": person,
+        "is_unreachable": is_unreachable(person),
         "can_edit": can_edit,
         "links": presenters.person_links(person, user),
         "steps": presenters.shown_steps(history.steps, person, user),

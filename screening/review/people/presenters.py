@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from screening.records import services, wording
 from screening.records.conflicts import Conflict
+from screening.records.families import is_unreachable
 from screening.records.history import History
 from screening.records.models import Account, Fact, Person, Revision, Screening
 from screening.records.models.places import today_at
@@ -54,7 +55,8 @@ def link(label: str, page: str, *args: Any, **query: Any) -> Link:
 
 def step_links(step: Step, person: Person, user: Account) -> list[Link]:
     links = []
-    if step.step in NEEDS and user.can(Permission.REFER):
+    can_act = step.referral or not is_unreachable(person)
+    if step.step in NEEDS and user.can(Permission.REFER) and can_act:
         if step.referral:
             links.append(link(_("Record the outcome"), "outcome", step.referral))
         elif step.step in NOT_REFERRED and person.site_id:
@@ -87,14 +89,13 @@ def shown_steps(steps: list[Step], person: Person, user: Account) -> list[ShownS
 
 
 def person_links(person: Person, user: Account) -> list[Link]:
-    """A family's own record is theirs to change."""
-    links = []
-    is_here = person.status == Person.Status.ACTIVE
-    if user.can(Permission.EDIT_RECORDS) and not hasattr(person, "journey"):
-        links += [
-            link(_("Change details or worker"), "edit_person", person.pk),
-            link(_("Merge with another record"), "merge", person.pk),
-        ]
+    """A family's own record is theirs to change, until they ask to be contacted."""
+    links, is_known = [], not is_unreachable(person)
+    is_here = is_known and person.status == Person.Status.ACTIVE
+    if user.can(Permission.EDIT_RECORDS) and is_known:
+        links.append(link(_("Change details or worker"), "edit_person", person.pk))
+        if not hasattr(person, "journey"):
+            links.append(link(_("Merge with another record"), "merge", person.pk))
         if is_here or person.status == Person.Status.MOVED:
             label = _("Moved away or died") if is_here else _("Moved back, or died")
             links.append(link(label, "whereabouts", person.pk))

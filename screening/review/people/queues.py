@@ -50,6 +50,18 @@ QUEUES = {
         _("They were given to nobody, or their worker has left, moved or changed role."),
         lists.without_worker,
     ),
+    "asked": Queue(
+        _("Asked to be contacted"),
+        _("They came by a site's link and left a number. Call them, or give them to a worker."),
+        lists.asked_for_contact,
+        shows_need=True,
+    ),
+    "unreachable": Queue(
+        _("Need a doctor, cannot be reached"),
+        _("They checked by themselves and left no number. Their own page gives them the advice."),
+        lists.unreachable,
+        shows_need=True,
+    ),
     "stronger-advice": Queue(
         _("Would now get stronger advice"),
         _("Today's rules give their answers stronger advice than the family was told."),
@@ -113,7 +125,7 @@ def queue_page(request: StaffRequest, queue: str) -> HttpResponse:
     order = ["-is_urgent", "need_due" if shown.shows_need else "next_due", "pk"]
     filters = PeopleFilters(request, people_in(queue, user).order_by(*order))
     form: forms.Form | None = None
-    if queue == "no-worker" and user.can(Permission.ASSIGN):
+    if queue in ("no-worker", "asked") and user.can(Permission.ASSIGN):
         form = HandOverForm(request.POST or None, user)
         takes_all = request.POST.get("who") == "all"
         if form.is_valid() and (takes_all or ticked):

@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from screening.records import scope, services
+from screening.records.families import is_unreachable
 from screening.records.history import history_of
 from screening.records.models import Person, Referral, Screening
 from screening.records.models.places import today_at
@@ -62,6 +63,8 @@ def refer(request: StaffRequest, person_id: UUID) -> HttpResponse:
     person = find_person(request, person_id)
     if not person.site_id:
         raise Http404
+    if is_unreachable(person):
+        return redirect("review:person", person.pk)
     calling = [step for step in needs_of(person) if step.step in NOT_REFERRED]
     asked = request.GET.get("screening") or next((s.screening for s in calling if s.screening), "")
     initial = {"due_on": services.usual_due_day(person=person), "screening": asked}

@@ -10,6 +10,7 @@ from django.shortcuts import redirect, render
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import scope, services
+from screening.records.families import has_no_worker_to_read_a_note
 from screening.records.models import Account, Screening
 from screening.records.models.screenings import WAITING
 from screening.records.permissions import Permission
@@ -70,9 +71,16 @@ def decide_all(request: StaffRequest, ticked: dict[UUID, str], decision: Decisio
         (screening, ticked[screening.pk])
         for screening in scope.screenings_of(request.user).filter(pk__in=ticked)
     ]
+    unread = []
+    if decision.cleaned_data["state"] == Screening.Review.NEEDS_FIX:
+        unread = [pair for pair in seen if has_no_worker_to_read_a_note(pair[0])]
+        seen = [pair for pair in seen if pair not in unread]
+    if unread:
+        message = _("Left as they are, since a family made them and no worker can fix them: %s")
+        messages.warning(request, message % len(unread))
     decided = services.decide(seen=seen, actor=request.user, **decision.cleaned_data)
     if decided:
         state = Screening.Review(decision.cleaned_data["state"])
         messages.success(request, f"{state.label}: {len(decided)}")
-    if left := len(ticked) - len(decided):
+    if left := len(ticked) - len(decided) - len(unread):
         messages.warning(request, _("Left as they are, since someone else changed them: %s") % left)

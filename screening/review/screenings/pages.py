@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 
 from questionnaires.models import questionnaire_of
 from screening.records import scope, services
+from screening.records.families import has_no_worker_to_read_a_note, is_unreachable
 from screening.records.history import history_of
 from screening.records.models import Screening
 from screening.records.pathway.table import NEEDS
@@ -46,6 +47,8 @@ def loose_ends(screening: Screening) -> dict[str, Any]:
         {} if is_familys or screening.is_withdrawn else services.mismatches(screening=screening)
     )
     return {
+        "is_unreachable": is_unreachable(screening.person),
+        "has_no_worker": has_no_worker_to_read_a_note(screening),
         "first_fact": check.first["id"],
         "raised_to": Advice(check.advised["advice"]).label
         if check.advised is not check.version

@@ -1,6 +1,7 @@
 import pytest
 from django.test import Client
 
+from tests.support import factories
 from tests.support.journey import ClientFamily
 
 
@@ -12,3 +13,11 @@ def family(client, db):
 @pytest.fixture
 def other_phone(db):
     return ClientFamily(Client())
+
+
+@pytest.fixture
+def site(db):
+    site = factories.SiteFactory(country="IN")
+    factories.VillageFactory(site=site)
+    factories.FacilityFactory(site=site)
+    return site

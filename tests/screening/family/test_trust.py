@@ -7,20 +7,15 @@ import re
 import pytest
 from django.template.loader import render_to_string
 
+from modeling.catalogue import parse
 from screening.assets import ROOT
 from screening.instruments import MAIN
 from screening.operations import warnings
 from screening.records import model_versions
-from screening.records.models import Site
 from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import RemoteFamily, complete_memory_check
 from tests.support.reports import pdf_words, plain
-
-
-@pytest.fixture
-def site(db):
-    return Site.objects.create(name="North Block", country="IN", time_zone="Asia/Kolkata")
 
 
 def numbers_in_the_red_box(html):
@@ -90,8 +85,7 @@ def test_about_follows_the_model_in_use(family, admin_user, figures, said, unsai
     document = json.loads(json.dumps(document))
     document["figures"] = {"people": 500, "cases": 90, **figures}
     document["lines"]["both"]["intercept"] += 0.1 + len(figures)
-    content = json.dumps(document).encode()
-    chosen = model_versions.store(form=MAIN.slug, content=content, actor=admin_user)
+    chosen = model_versions.store(model=parse(MAIN.slug, document), actor=admin_user)
     model_versions.activate(form=MAIN.slug, chosen=chosen, actor=admin_user)
     family.open("/about/")
     assert said in plain(family.text) and unsaid not in plain(family.text)

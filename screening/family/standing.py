@@ -1,0 +1,109 @@
+"""
+What a family's link may know of their record, beyond their own results.
+
+Whoever holds the link may be the one who is harming them. So nothing here comes from a worker's
+visit, from why a step stands or from the reason for a referral.
+"""
+
+from datetime import date
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from screening.instruments import MAIN
+from screening.records import services
+from screening.records.families import is_taken_up
+from screening.records.history import history_of
+from screening.records.models import Fact, Person, Referral
+from screening.records.models.facts import FAMILY
+from screening.records.models.people import Finding
+from screening.records.models.places import today_at
+from screening.records.pathway.standing import findings_of
+from screening.results.report import Slip
+
+CHECK_IN, REPEAT = "care_visit", "repeat"
+
+
+class Due(NamedTuple):
+    step: str
+    day: date
+    has_come: bool
+
+    @property
+    def is_check_in(self) -> bool:
+        return self.step == CHECK_IN
+
+    @property
+    def form(self) -> str | None:
+        return None if self.is_check_in else MAIN.slug
+
+
+class Standing:
+    def __init__(self, person: Person) -> None:
+        self.person, self.history = person, history_of(person)
+
+    @cached_property
+    def finding(self) -> Fact | None:
+        """The latest. A later word on something else does not take dementia away."""
+        finals = findings_of(self.history.live)
+        facts = [
+            self.history.by_id[fact["id"]]
+            for fact in self.history.live
+            if fact["kind"] == "finding" and finals.get(fact["referral"], fact) is fact
+        ]
+        dementia = [fact for fact in facts if fact.data["value"] == Finding.DEMENTIA]
+        return next(reversed(dementia or facts), None)
+
+    @property
+    def is_in_care(self) -> bool:
+        return bool(self.finding and self.finding.data["value"] == Finding.DEMENTIA)
+
+    @property
+    def is_their_own_word(self) -> bool:
+        return bool(self.finding and self.finding.role == FAMILY)
+
+    @property
+    def clinicians_line(self) -> str:
+        """A clinician writes for the family. A reviewer's note is for colleagues."""
+        data = self.finding.data if self.finding else {}
+        return data.get("note", "") if data.get("signed") else ""
+
+    @property
+    def finding_leads(self) -> bool:
+        """Only over answers that are older, so that it never soothes away a new result."""
+        answered = services.own_facts(self.history, "screened")
+        return bool(self.finding and all(fact.order < self.finding.order for fact in answered))
+
+    @property
+    def due(self) -> Due | None:
+        for step in self.history.steps:
+            if step.step in (CHECK_IN, REPEAT):
+                day = date.fromisoformat(step.due)
+                return Due(step.step, day, day <= today_at(self.person.site))
+        return None
+
+    @cached_property
+    def slips(self) -> list[Slip]:
+        awaited = [s.referral for s in self.history.steps if s.step in ("chase", "offer_again")]
+        referrals = Referral.objects.filter(pk__in=awaited).select_related("facility")
+        return [
+            Slip(str(each.facility or ""), each.due_on, each.code)
+            for each in referrals.order_by("due_on")
+        ]
+
+    @property
+    def can_ask_for_contact(self) -> bool:
+        return self.person.site_id is not None and self.person.status == Person.Status.ACTIVE
+
+    @property
+    def details_given(self) -> dict[str, Any]:
+        """As they gave them, and not as a worker has since changed them."""
+        facts = services.own_facts(self.history, "details_changed")
+        return {name: value for fact in facts for name, value in fact.data.items()}
+
+    @property
+    def awaits_contact(self) -> bool:
+        return services.awaits_contact(self.history)
+
+    @cached_property
+    def is_taken_up(self) -> bool:
+        return is_taken_up(self.person)

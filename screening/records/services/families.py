@@ -1,0 +1,103 @@
+"""What a family does to its own record, beyond answering."""
+
+from collections.abc import Mapping
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.db import transaction
+from django.db.models import QuerySet
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from screening.records.families import is_taken_up
+from screening.records.history import History, history_of
+from screening.records.models import Fact, Journey, Link, Person, Referral
+from screening.records.models.facts import FAMILY
+from screening.records.models.places import today_at
+from screening.records.pathway.table import NEEDS
+from screening.records.services import locks
+from screening.records.services.erasure import erase
+from screening.records.services.errors import Refused
+from screening.records.services.ledger import Origin, author_of, ledger_of
+from screening.records.services.mistakes import undo
+from screening.records.services.people import change_details, locked
+from screening.records.services.referrals import record_finding
+
+# Of templates/family/contact.html. Those of the words that a worker reads out are under 100.
+CONSENT_VERSION = 101
+
+
+def own_facts(history: History, kind: str) -> list[Fact]:
+    """Those that the family made and that stand, the oldest first."""
+    of_kind = (fact for fact in history.facts if fact.kind == kind and fact.role == FAMILY)
+    return [fact for fact in of_kind if history.stands(fact)]
+
+
+def awaits_contact(history: History) -> bool:
+    return any(
+        step.why == "concern" and history.by_id[step.fact].role == FAMILY for step in history.steps
+    )
+
+
+def open_request(person: Person) -> None:
+    """As a concern, which is due at once and stays on a list until someone has dealt with it."""
+    with ledger_of(person.pk) as ledger:
+        if not awaits_contact(ledger.history(person.pk)):
+            with translation.override(person.site and person.site.language):
+                reason = _("The family asked to be contacted.")
+            ledger.add("concern", person.pk, Origin(author_of(None)), reason=reason)
+
+
+def ask_for_contact(*, person: Person, details: Mapping[str, Any]) -> None:
+    with locked(person.pk) as person:
+        if person.status != Person.Status.ACTIVE:
+            raise Refused(_("Their record here is closed. Please contact whoever runs this site."))
+        changes = {**details, "consent_version": CONSENT_VERSION}
+        change_details(person=person, changes=changes, actor=None)
+        open_request(person)
+
+
+def withdraw_request(*, person: Person) -> None:
+    with locked(person.pk) as person:
+        if is_taken_up(person):
+            raise Refused(_("A health worker already has your request. Tell them when they call."))
+        history = history_of(person)
+        details = own_facts(history, "details_changed")
+        given = [fact for fact in details if fact.data.keys() & {"phone", "village", "consent"}]
+        for fact in given + own_facts(history, "concern"):
+            undo(fact=fact, actor=None)
+
+
+def report_finding(*, person: Person, finding: str, day: date | None) -> None:
+    """It answers their open referral, if they have one, but not their request to be contacted."""
+    with locked(person.pk) as person:
+        history = history_of(person)
+        was_waiting = awaits_contact(history)
+        chased = [step.referral for step in history.steps if step.referral and step.step in NEEDS]
+        # So that a second tap, which finds the referral closed, is seen to be the same.
+        again = [f for f in own_facts(history, "finding")[-1:] if f.data["value"] == finding]
+        if again and not chased and (day or today_at(person.site)) == again[0].day:
+            return
+        sent_by_then = (pk for pk in chased if not day or history.by_id[pk].day <= day)
+        referral = Referral.objects.filter(pk=next(sent_by_then, None)).first()
+        record_finding(person=person, referral=referral, finding=finding, day=day, actor=None)
+        if was_waiting:
+            open_request(person)
+
+
+def take_back_finding(*, person: Person, fact_id: UUID | str) -> None:
+    with locked(person.pk) as person:
+        for fact in own_facts(history_of(person), "finding"):
+            if str(fact.pk) == str(fact_id):
+                undo(fact=fact, actor=None)
+
+
+@transaction.atomic
+def end_journeys(*, people: QuerySet[Person]) -> None:
+    """Erases them, unless the programme has taken them up: a link must not delete its visits."""
+    held = locks.lock_people(list(people.values_list("pk", flat=True)))
+    kept = [pk for pk, person in held.items() if is_taken_up(person)]
+    Link.objects.filter(journey__person__in=kept).delete()
+    Journey.objects.filter(person__in=kept).delete()
+    erase(people=Person.objects.filter(pk__in=held.keys() - kept), actor=None)
