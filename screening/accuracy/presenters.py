@@ -3,7 +3,6 @@
 import math
 from typing import Any, NamedTuple
 
-from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from modeling.accuracy import figures
@@ -36,8 +35,7 @@ def percent(share: float) -> str:
 def shown(estimate: Interval) -> Figure:
     if math.isnan(estimate.value):
         return Figure("–")
-    ends = {"low": f"{100 * estimate.low:.1f}", "high": f"{100 * estimate.high:.1f}"}
-    return Figure(percent(estimate.value), gettext("%(low)s to %(high)s") % ends)
+    return Figure(percent(estimate.value), f"{100 * estimate.low:.1f}–{100 * estimate.high:.1f}")
 
 
 def still_needed(sample: Sample) -> list[dict[str, Any]]:
@@ -97,8 +95,7 @@ def probabilities(sample: Sample) -> dict[str, Any]:
     if not (bands := figures.calibration_bands(sample)):
         return {}
     area = figures.auc(sample)
-    ends = {"low": f"{area.low:.2f}", "high": f"{area.high:.2f}"}
-    auc = Figure(f"{area.value:.2f}", gettext("%(low)s to %(high)s") % ends)
+    auc = Figure(f"{area.value:.2f}", f"{area.low:.2f}–{area.high:.2f}")
     return {
         **plotted(bands),
         "auc": Figure("–") if math.isnan(area.value) else auc,

@@ -21,7 +21,7 @@ def quartiles(values: np.ndarray) -> str:
     if not (known := values[~np.isnan(values)]).size:
         return "–"
     low, middle, high = (f"{each:.4g}" for each in np.quantile(known, [0.25, 0.5, 0.75]))
-    return f"{middle} ({_('%(low)s to %(high)s') % {'low': low, 'high': high}})"
+    return f"{middle} ({low}–{high})"
 
 
 def baseline(study: Study) -> list[list[Any]]:

@@ -119,7 +119,7 @@ def test_every_figure_equals_a_count_from_the_facts(site, desk, tmp_path):
     }.items():
         found, cleared = (percent(*pair) for pair in shares(examined(group))[:2])
         counts = f"{group['dementia'].count()} examined of {len(group)}"
-        assert re.search(rf"{name} {counts} {found} \S+ to \S+ {cleared}", page.text), name
+        assert re.search(rf"{name} {counts} {found} \S+ {cleared}", page.text), name
     few = people.query("language == 'en'").groupby("advice")["dementia"].count()
     assert re.search(rf"English \d+ examined of 90 Needs {(30 - few).sum()} more", page.text)
 
