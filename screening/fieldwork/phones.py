@@ -8,7 +8,7 @@ from django.core.signing import b64_decode, b64_encode
 from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 
-from screening.records import audit
+from screening.records import audit, bulk
 from screening.records.actions import Action
 from screening.records.models import Account, Phone
 from screening.records.phones import unsaved_phone
@@ -16,7 +16,8 @@ from screening.records.phones import unsaved_phone
 
 def find_phone(phone_id: UUID, username: str) -> Phone | None:
     """Unsaved if the database does not know it. Save it only once its key has been proved."""
-    if phone := Phone.objects.select_related("worker").filter(pk=phone_id).first():
+    for phone in bulk.select(Phone, "id", [phone_id]):
+        (phone.worker,) = bulk.select(Account, "id", [phone.worker_id])
         return phone
     worker = Account.objects.filter(username=username).first() if username.isprintable() else None
     return unsaved_phone(phone_id, worker) if worker else None

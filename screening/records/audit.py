@@ -1,6 +1,7 @@
 """The one way into the audit trail. Called explicitly, since signals miss bulk writes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -46,6 +47,12 @@ def entries(
 
 def save(events: Sequence[AuditEvent]) -> None:
     bulk.insert(events)
+
+
+def save_values(values: Iterable[tuple[datetime, int | None, Action, str, str, UUID]]) -> None:
+    """For many at once. Each is its time, actor's id, action, detail, subject and person's id."""
+    names = ["at", "actor_id", "action", "detail", "subject", "person_id", "kind"]
+    bulk.insert_values(AuditEvent, names, ((*each, each[2].kind) for each in values))
 
 
 def log(actor: Account | None, action: Action, *subjects: object, detail: str = "") -> None:

@@ -4,7 +4,7 @@ import would otherwise cost. Each does what the ORM's call of that kind does.
 """
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from itertools import islice
@@ -47,24 +47,45 @@ def fields_of(model: type[models.Model]) -> dict[str, Any]:
 
 
 @cache
-def columns_of(model: type[models.Model]) -> list[Any]:
-    return [field.get_col(model._meta.db_table) for field in fields_of(model).values()]
-
-
-def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
+def preparer(field: Any, vendor: str) -> Callable[[Sequence[Any]], Sequence[Any]]:
+    """Turns a column's values into what the database takes."""
     database, kind = (
         connections[DEFAULT_DB_ALIAS],
         field.target_field if field.is_relation else field,
     )
-    if isinstance(kind, PLAIN):
-        return values
-    if isinstance(kind, models.UUIDField):
-        is_native = database.features.has_native_uuid_field
-        return values if is_native else [value and value.hex for value in values]
-    if isinstance(kind, models.DateField):
-        stored = {value: field.get_db_prep_save(value, database) for value in set(values)}
+    is_uuid = isinstance(kind, models.UUIDField)
+    if isinstance(kind, PLAIN) or (is_uuid and database.features.has_native_uuid_field):
+        return lambda values: values
+    if is_uuid:
+        return lambda values: [value and value.hex for value in values]
+    if isinstance(kind, models.JSONField):
+        adapt = database.ops.adapt_json_value
+        return lambda values: [None if value is None else adapt(value, None) for value in values]
+
+    def prepare_each_once(values: Sequence[Any]) -> Sequence[Any]:
+        stored = {each: each and field.get_db_prep_save(each, database) for each in set(values)}
         return [stored[value] for value in values]
-    return [field.get_db_prep_save(value, database) for value in values]
+
+    return prepare_each_once
+
+
+def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
+    return preparer(field, connection.vendor)(values)
+
+
+@cache
+def reader(model: type[Row], vendor: str) -> tuple[str, Callable[[list[Any]], list[Row]]]:
+    """The start of a query for whole rows, and what turns its result into them."""
+    database, fields, table = connections[DEFAULT_DB_ALIAS], fields_of(model), model._meta.db_table
+    compiler = database.ops.compiler("SQLCompiler")(None, database, DEFAULT_DB_ALIAS)
+    converters = compiler.get_converters([field.get_col(table) for field in fields.values()])
+    names, columns = list(fields), ", ".join(f'"{field.column}"' for field in fields.values())
+
+    def read(found: list[Any]) -> list[Row]:
+        converted = compiler.apply_converters(found, converters)
+        return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in converted]
+
+    return f"SELECT {columns} FROM {table}", read
 
 
 def rows(statement: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
@@ -73,20 +94,16 @@ def rows(statement: str, parameters: Sequence[Any]) -> list[tuple[Any, ...]]:
         return cursor.fetchall()
 
 
+def where(model: type[Row], condition: str, parameters: Sequence[Any]) -> list[Row]:
+    start, read = reader(model, connection.vendor)
+    return read(rows(f"{start} WHERE {condition}", parameters))
+
+
 def select(model: type[Row], name: str, values: Collection[Any]) -> Iterator[Row]:
     """The rows whose field of that name has one of the values."""
-    database, fields = connections[DEFAULT_DB_ALIAS], fields_of(model)
-    columns = ", ".join(f'"{field.column}"' for field in fields.values())
-    names, key = list(fields), fields[name]
+    key = fields_of(model)[name]
     for batch in batches(values, MOST_VALUES):
-        statement = (
-            f'SELECT {columns} FROM {model._meta.db_table} WHERE "{key.column}" IN ({marks(batch)})'
-        )
-        if found := rows(statement, prepared(key, batch)):
-            compiler = database.ops.compiler("SQLCompiler")(None, database, DEFAULT_DB_ALIAS)
-            converters = compiler.get_converters(columns_of(model))
-            for row in compiler.apply_converters(found, converters):
-                yield model.from_db(DEFAULT_DB_ALIAS, names, row)
+        yield from where(model, f'"{key.column}" IN ({marks(batch)})', prepared(key, batch))
 
 
 def pairs(model: type[models.Model], name: str, ids: Collection[UUID]) -> dict[UUID, UUID]:
@@ -132,7 +149,8 @@ def update(model: type[models.Model], changes: Mapping[Any, Mapping[str, Any]]) 
 
 
 def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[Any]]) -> None:
-    columns = [prepared(*pair) for pair in zip(fields, zip(*values, strict=True), strict=False)]
+    vendor, given = connection.vendor, zip(fields, zip(*values, strict=True), strict=False)
+    columns = [preparer(field, vendor)(column) for field, column in given]
     if columns:
         with connection.cursor() as cursor:
             cursor.executemany(statement, list(zip(*columns, strict=True)))

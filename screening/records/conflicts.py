@@ -1,8 +1,8 @@
 """Which version stands when two people change one thing, neither having seen the other."""
 
 from collections import defaultdict
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
@@ -22,6 +22,7 @@ DETAILS = {
     "site": ("site",),
     "worker": ("worker",),
 }
+RECORDS = {"answers": ("revision",), "slip": ("facility", "due_on"), "finding": ("value",)}
 DETAIL_KINDS = ("registered", "details_changed", "assigned")
 SUBJECTS = {
     "name": _("Name"),
@@ -51,46 +52,43 @@ class Conflict(NamedTuple):
         return str(SUBJECTS[self.about.split()[0]])
 
 
-class Claim(NamedTuple):
-    # Who made it, and where its value is. They differ for a reviewer's choice.
-    by: Fact
-    source: Fact
-    value: Any
-
-
-def values_in(fact: Fact) -> Iterator[tuple[str, Any]]:
+def subjects_of(fact: Fact) -> list[str]:
+    """What it gives a version of."""
     data = fact.data
     if fact.kind in DETAIL_KINDS:
-        for detail, fields in DETAILS.items():
-            if fields[0] in data:
-                yield detail, [data.get(field) for field in fields]
-    elif fact.kind == "screened":
-        yield f"answers {data['screening']}", data["revision"]
-    elif fact.kind in ("referred", "referral_changed"):
-        yield f"slip {data['referral']}", (data["facility"], data["due_on"])
-    elif is_final_finding(fact.flat):
-        yield f"finding {data['referral']}", data["value"]
+        return [detail for detail, fields in DETAILS.items() if fields[0] in data]
+    if fact.kind == "screened":
+        return [f"answers {data['screening']}"]
+    if fact.kind in ("referred", "referral_changed"):
+        return [f"slip {data['referral']}"]
+    if fact.kind == "chosen":
+        return [data["about"]]
+    return [f"finding {data['referral']}"] if is_final_finding(fact.flat) else []
 
 
-def claims_of(facts: list[Fact]) -> dict[str, list[Claim]]:
-    claims = defaultdict(list)
+def by_subject(facts: Iterable[Fact]) -> dict[str, list[Fact]]:
+    grouped = defaultdict(list)
     for fact in facts:
-        for about, value in values_in(fact):
-            claims[about].append(Claim(fact, fact, value))
-        if fact.kind == "chosen":
-            rivals = claims.get(fact.data["about"], [])
-            chosen = [claim for claim in rivals if claim.by.flat["id"] == fact.data["fact"]]
-            rivals += [claim._replace(by=fact) for claim in chosen]
-    return claims
+        for about in subjects_of(fact):
+            grouped[about].append(fact)
+    return grouped
 
 
-def settle(claims: list[Claim]) -> tuple[Fact, list[Fact]]:
-    """The fact that stands, and its rivals. Staff's beats a worker's, then the later one."""
-    if len(claims) == 1:
-        return claims[0].source, []
-    claims = [claim for claim in claims if claim.source.data.get("signed")] or claims
-    unanswered = [
-        claim for claim in claims if not any(c.by.follows(claim.by) for c in reversed(claims))
-    ]
-    winner = max(unanswered, key=lambda claim: (claim.by.is_by_staff, claim.by.order))
-    return winner.source, [claim.source for claim in unanswered if claim.value != winner.value]
+def settle(about: str, facts: list[Fact]) -> tuple[Fact | None, list[Fact]]:
+    """The version that stands, and its rivals. Staff's beats a worker's, then the later one."""
+    if len(facts) == 1 and facts[0].kind != "chosen":
+        return facts[0], []
+    versions = {fact.flat["id"]: fact for fact in facts if fact.kind != "chosen"}
+    versions = {pk: fact for pk, fact in versions.items() if fact.data.get("signed")} or versions
+    # A reviewer's choice speaks for the version that it names.
+    named = (
+        (fact, fact.data["fact"] if fact.kind == "chosen" else fact.flat["id"]) for fact in facts
+    )
+    claims = {fact: versions[pk] for fact, pk in named if pk in versions}
+    unanswered = [fact for fact in claims if not any(f.follows(fact) for f in reversed(claims))]
+    if not unanswered:
+        return None, []
+    winner = claims[max(unanswered, key=lambda fact: (fact.is_by_staff, fact.order))]
+    fields = DETAILS.get(about) or RECORDS[about.split()[0]]
+    rivals = dict.fromkeys(claims[fact] for fact in unanswered)
+    return winner, [f for f in rivals if any(f.data.get(n) != winner.data.get(n) for n in fields)]

@@ -2,11 +2,12 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Mapping
-from functools import cached_property
 from uuid import UUID
 
+from django.utils.functional import cached_property
+
 from screening.records import bulk
-from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, claims_of, settle
+from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, by_subject, settle
 from screening.records.models import Fact, Person
 from screening.records.pathway import standing
 from screening.records.pathway.steps import Step, Walk, open_steps
@@ -104,15 +105,16 @@ class History:
         details = {}
         # Someone registered by mistake keeps their name and place, so that this can be undone.
         counted = (fact for fact in self.facts if fact.kind == "registered" or self.stands(fact))
-        facts = list(filter(self.speaks_for_them, counted))
-        for about, claims in claims_of(facts).items():
-            winner, rivals = settle(claims)
+        for about, facts in by_subject(filter(self.speaks_for_them, counted)).items():
+            winner, rivals = settle(about, facts)
+            if winner is None:
+                continue
             if rivals and about != "site":
                 self.conflicts.append(Conflict(about, winner, rivals))
             if about in DETAILS:
                 details[about] = winner
-            else:
-                later = (claim.source for claim in claims if claim.source.order > winner.order)
+            elif len(facts) > 1:
+                later = (f for f in facts if f.kind != "chosen" and f.order > winner.order)
                 self.set_aside.update(fact.flat["id"] for fact in later)
         return details
 
@@ -121,16 +123,19 @@ class History:
         for fact in filter(self.stands, self.facts):
             by_record[fact.person_id].append(fact)
         for record, merge in list(self.records.items())[1:]:
-            for about, claims in claims_of(by_record[record]).items():
-                if about in DETAILS and self.is_blank(about):
-                    self.details[about] = settle(claims)[0]
+            for about, facts in by_subject(by_record[record]).items():
+                winner = settle(about, facts)[0] if about in DETAILS else None
+                own = self.details.get(about)
+                was_cleared_since = own and merge and own.order > merge.order
+                if winner and self.is_blank(about) and not was_cleared_since:
+                    self.details[about] = winner
             # A merge ends no need: they have left only if both records had said so.
             earlier = [
                 [f.flat for f in by_record[each] if merge and f.order < merge.order]
                 for each in (record, merge.person_id if merge else record)
             ]
-            if "active" in (standing.status_of([], facts) for facts in earlier):
-                left = (fact for facts in earlier for fact in facts if fact["kind"] == "left")
+            if "active" in (standing.status_of([], each) for each in earlier):
+                left = (fact for each in earlier for fact in each if fact["kind"] == "left")
                 self.set_aside.update(fact["id"] for fact in left)
 
     def is_blank(self, detail: str) -> bool:

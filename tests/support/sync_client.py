@@ -233,15 +233,9 @@ class OldSyncClient(SyncClient):
 
     def change(self, person_id, **details):
         """It sends every detail, as it holds them."""
-        held = self.people[str(person_id)]
-        kept = {
-            name: held[name] for name in (*self.details("").keys() - {"age"}, "household", "phone")
-        }
-        kept |= {
-            "age": held["stated_age"],
-            "consent": held["consent"] or "own",
-            "consent_version": 1,
-        }
+        held, usual = self.people[str(person_id)], self.details("", household="", phone="")
+        held = held | {"age": held["stated_age"]}
+        kept = {name: usual[name] if held[name] in (None, "") else held[name] for name in usual}
         return self.queue("person", person_id, **kept | details)
 
     def screen(self, person_id, answers=None, form="memory", screening_id=None, **fields):

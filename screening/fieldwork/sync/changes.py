@@ -12,7 +12,6 @@ from uuid import UUID
 from zoneinfo import ZoneInfo
 
 from django.db import transaction
-from django.db.models import Q, QuerySet, Sum
 
 from screening.fieldwork.sync import format_1, wire
 from screening.fieldwork.sync.workplace import Workplace
@@ -39,14 +38,20 @@ UNDO_DAYS = 90
 CURSOR = "%Y%m%d%H%M%S%f"
 
 
-def on_her_phone(
-    workplace: Workplace, request: wire.SyncRequest, now: datetime
-) -> QuerySet[Person]:
-    shown = Q(status=Person.Status.ACTIVE)
-    if request.format > 1:
-        since = datetime.combine(now.date() - timedelta(UNDO_DAYS), time.min, UTC)
-        shown |= Q(status__in=[*Person.LEFT, Person.Status.MISTAKE], changed_at__gt=since)
-    return Person.objects.filter(shown, worker=workplace.worker.pk, site__in=workplace.site_ids)
+def on_her_phone(workplace: Workplace, wire_format: int, now: datetime) -> tuple[str, list[Any]]:
+    """As SQL, since every sync asks it twice: her list, and those who have lately left it."""
+    sites, shown = workplace.site_ids or [0], "status = 'active'"
+    values: list[Any] = [workplace.worker.pk, *sites]
+    if wire_format > 1:
+        shown = f"({shown} OR status != 'merged' AND changed_at > %s)"
+        values.append(
+            stored("changed_at", datetime.combine(now.date() - timedelta(UNDO_DAYS), time.min, UTC))
+        )
+    return f"worker_id = %s AND site_id IN ({bulk.marks(sites)}) AND {shown}", values
+
+
+def stored(field: str, value: Any) -> Any:
+    return bulk.prepared(bulk.fields_of(Person)[field], [value])[0]
 
 
 def screenings_by_person(ids: list[UUID]) -> dict[UUID, list[dict[str, Any]]]:
@@ -149,7 +154,9 @@ def position_of(cursor: str) -> tuple[datetime, UUID]:
     """One that cannot be read starts from the beginning, of time or of its moment."""
     moment, pk = EPOCH, UUID(int=0)
     with suppress(ValueError):
-        moment = datetime.strptime(cursor[:20], CURSOR).replace(tzinfo=UTC)
+        moment = max(
+            moment, datetime.fromisoformat(f"{cursor[:8]}T{cursor[8:14]}.{cursor[14:20]}Z")
+        )
         pk = UUID(cursor[21:])
     return moment, pk
 
@@ -157,30 +164,43 @@ def position_of(cursor: str) -> tuple[datetime, UUID]:
 def changes_for(
     workplace: Workplace, request: wire.SyncRequest, fetch: wire.Fetch, now: datetime
 ) -> wire.Changes:
-    worker, people = workplace.worker, on_her_phone(workplace, request, now)
+    worker, (hers, values) = workplace.worker, on_her_phone(workplace, request.format, now)
     cursor, gone = fetch.cursor, []
     if fetch.holding is not None:
-        listed = {pk: rest for pk, *rest in people.values_list("pk", "stamp", "changed_at")}
-        gone = [pk for pk in fetch.holding if pk not in listed]
+        rows = bulk.rows(
+            f"SELECT id, stamp FROM records_person WHERE {hers} ORDER BY changed_at", values
+        )
+        stamps = {bulk.as_uuid(pk): stamp for pk, stamp in rows}
+        gone = [pk for pk in fetch.holding if pk not in stamps]
         stale = [
-            changed_at
-            for pk, (stamp, changed_at) in listed.items()
-            if pk.hex.startswith(fetch.group) and fetch.holding.get(pk) != stamp
+            pk
+            for pk in stamps
+            if pk.hex.startswith(fetch.group) and fetch.holding.get(pk) != stamps[pk]
         ]
-        cursor = f"{min(stale):{CURSOR}}" if stale else cursor
+        for oldest in bulk.select(Person, "id", stale[:1]):
+            cursor = f"{oldest.changed_at:{CURSOR}}"
     moment, last = position_of(cursor)
-    due = people.filter(changed_at__gte=moment).exclude(changed_at=moment, pk__lte=last)
-    page = list(due.order_by("changed_at", "pk")[: wire.PEOPLE_A_PAGE + 1])
+    page = bulk.where(
+        Person,
+        f"{hers} AND (changed_at, id) > (%s, %s) ORDER BY changed_at, id LIMIT %s",
+        [*values, stored("changed_at", moment), stored("id", last), wire.PEOPLE_A_PAGE + 1],
+    )
+    ((checksum,),) = bulk.rows(f"SELECT SUM(stamp) FROM records_person WHERE {hers}", values)
     page, more = page[: wire.PEOPLE_A_PAGE], len(page) > wire.PEOPLE_A_PAGE
     note_holdings(worker, [person.pk for person in page], gone)
     zone = ZoneInfo(workplace.sites[0]["time_zone"]) if workplace.sites else None
     return wire.Changes(
         people=people_for_phone(worker, page, request.format),
         gone=gone,
-        erased=[each.pk for each in bulk.select(Erasure, "person_id", {*gone, *fetch.others})],
+        erased=[
+            each.pk
+            for each in bulk.select(
+                Erasure, "person_id", {*gone, *fetch.others} - {each.pk for each in page}
+            )
+        ],
         cursor=f"{page[-1].changed_at:{CURSOR}} {page[-1].pk}" if page else cursor,
         more=more,
-        checksum=people.aggregate(total=Sum("stamp"))["total"] or 0,
+        checksum=checksum or 0,
         tally=tally(worker, now.astimezone(zone).date().replace(day=1)),
         setup=workplace.setup(fetch.setup),
     )

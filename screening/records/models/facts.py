@@ -2,10 +2,10 @@
 
 import uuid
 from datetime import UTC, datetime, timedelta
-from functools import cached_property
 from typing import Any
 
 from django.db import models
+from django.utils.functional import cached_property
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.accounts import Account

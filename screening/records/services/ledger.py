@@ -11,7 +11,7 @@ from zoneinfo import ZoneInfo
 from django.db import transaction
 from django.utils import timezone
 
-from screening.records import audit, bulk
+from screening.records import bulk
 from screening.records.history import History, load_facts
 from screening.records.models import Account, Erasure, Fact, Person, Revision, Screening, Site
 from screening.records.models.facts import FAMILY, MILLISECOND, SYSTEM
@@ -75,9 +75,8 @@ class Ledger:
 
     def person(self, person_id: UUID) -> Person:
         """Or whomever they are merged into. The row is as it was before anything was added."""
-        if person_id not in self.people:
+        if (person := self.people.get(person_id)) is None:
             raise Gone
-        person = self.people[person_id]
         return self.people[person.merged_into_id] if person.merged_into_id else person
 
     def history(self, person_id: UUID) -> History:
@@ -164,7 +163,7 @@ class Ledger:
             self.add("drawn", check.person_id, origin, **about)
         if self.added or self.flags:
             Rows(self).write()
-            audit.save(trail.entries_for(self))
+            trail.write_entries(self)
 
 
 @contextmanager

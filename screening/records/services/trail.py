@@ -4,8 +4,9 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 from uuid import UUID
 
+from screening.records import audit
 from screening.records.actions import Action
-from screening.records.models import AuditEvent, Fact
+from screening.records.models import Fact
 
 if TYPE_CHECKING:
     from screening.records.services.ledger import Ledger
@@ -60,17 +61,16 @@ def described(fact: Fact, ledger: "Ledger") -> Iterator[tuple[Action, UUID, str]
         yield action, person, subject_of(fact)
 
 
-def entries_for(ledger: "Ledger") -> list[AuditEvent]:
-    return [
-        AuditEvent(
-            at=ledger.now,
-            actor_id=fact.author_id,
-            kind=action.kind.value,
-            action=action.value,
-            detail=fact.data["value"] if action is Action.REVIEW else "",
-            subject=subject,
-            person_id=person_id,
+def write_entries(ledger: "Ledger") -> None:
+    audit.save_values(
+        (
+            ledger.now,
+            fact.author_id,
+            action,
+            fact.data["value"] if action is Action.REVIEW else "",
+            subject,
+            person_id,
         )
         for fact in ledger.added
         for action, person_id, subject in described(fact, ledger)
-    ]
+    )

@@ -1,0 +1,49 @@
+"""
+The pathway's promises, over random histories through every door.
+For a long run, set PATHWAY_HISTORIES to a few hundred.
+"""
+
+import json
+import os
+from contextlib import ExitStack
+
+import pytest
+
+from tests.support.server import Server
+from tests.support.services import Postgres
+
+pytestmark = pytest.mark.pathway
+
+HISTORIES = int(os.environ.get("PATHWAY_HISTORIES", "2"))
+STEPS = 100
+
+
+@pytest.fixture(
+    scope="module", params=["sqlite", pytest.param("postgresql", marks=pytest.mark.services)]
+)
+def lived(request, tmp_path_factory):
+    """What was done and checked, and each set of facts that a phone got, with its steps."""
+    folder = tmp_path_factory.mktemp("histories")
+    first_seed = 0 if request.param == "sqlite" else 10_000
+    with ExitStack() as stack:
+        environment = {}
+        if request.param == "postgresql":
+            environment["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
+        server = Server(folder, **environment)
+        server.manage("migrate")
+        printed = server.python(
+            "from pathlib import Path; from tests.support.histories import run\n"
+            f"run(seeds=range({first_seed}, {first_seed + HISTORIES}), steps={STEPS},"
+            f" restore_every=4, cases_file=Path({str(folder / 'cases.json')!r}))"
+        )
+    counts = json.loads(printed.splitlines()[-1])
+    print(request.param, counts)
+    return counts, json.loads((folder / "cases.json").read_text())
+
+
+def test_the_promises_hold(lived):
+    counts, cases = lived
+    # Or the histories have stopped reaching what they are meant to try.
+    for what in ("restore", "needs checked", "records reordered", "double click", "lost reply"):
+        assert counts[what]
+    assert cases
