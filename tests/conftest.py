@@ -2,9 +2,11 @@ import os
 from pathlib import Path
 
 import pytest
+from django.db import connection
 from hypothesis import settings
 
 from tests.support.browser import PHONE, chromium
+from tests.support.only_services_write import guard
 from tests.support.server import Server, Service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -34,6 +36,13 @@ def no_service_when_quick(pytestconfig):
         if pytestconfig.getoption("--quick"):
             patch.setattr(Service, "start", lambda _: pytest.skip("needs a service"))
         yield
+
+
+@pytest.fixture(autouse=True)
+def only_services_write():
+    connection.execute_wrappers.insert(0, guard)
+    yield
+    connection.execute_wrappers.remove(guard)
 
 
 @pytest.fixture(scope="session")

@@ -125,7 +125,7 @@ def version_of(conflict: Conflict, fact: Fact) -> str:
 
 
 def say_day(day: str) -> str:
-    return date_format(date.fromisoformat(day))
+    return date_format(date.fromisoformat(day), "j M Y")
 
 
 def value_of(subject: str, data: Mapping[str, Any]) -> str:

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from questionnaires.validation import Checked, check
@@ -66,6 +67,7 @@ def copy_to_person(*, screening: Screening, actor: Account) -> None:
             ledger.add("details_changed", person.pk, Origin(author_of(actor)), **data)
 
 
+@transaction.atomic
 def move_screening(*, screening: Screening, to: Person, actor: Account) -> Screening:
     """For a check that was made under the wrong name. It is scored again with their details."""
     with ledger_of(screening.person_id, to.pk) as ledger:

@@ -80,6 +80,7 @@ def add_person(ledger: Ledger, person: Person, origin: Origin) -> None:
     ledger.add("registered", person.pk, origin, **details_in(person))
 
 
+@transaction.atomic
 def register(
     *, site: Site, details: Mapping[str, Any], worker: Account | None = None, actor: Account
 ) -> Person:
@@ -155,7 +156,9 @@ def assign(
 def record_leaving(*, person: Person, status: str, actor: Account) -> None:
     """Someone who moved or died leaves every list, and their open referrals say why."""
     with ledger_of(person.pk) as ledger:
-        if (person := ledger.person(person.pk)).status != status:
+        if (person := ledger.person(person.pk)).status == Person.Status.MISTAKE:
+            raise Refused(_("They were registered by mistake. If that is wrong, undo it first."))
+        if person.status != status:
             ledger.add("left", person.pk, Origin(author_of(actor)), value=status)
 
 

@@ -6,6 +6,7 @@ from datetime import date, time, timedelta
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.utils.translation import gettext as _
 
 from screening.records.families import is_unreachable
@@ -34,7 +35,9 @@ def usual_due_day(person: Person) -> date:
 
 
 def active_history(ledger: Ledger, person_id: UUID) -> History:
-    if (history := ledger.history(person_id)).status != Person.Status.ACTIVE:
+    if (history := ledger.history(person_id)).status == Person.Status.MISTAKE:
+        raise Refused(_("They were registered by mistake. If that is wrong, undo it first."))
+    if history.status != Person.Status.ACTIVE:
         raise Refused(_("They have moved away or died. If that is wrong, undo it first."))
     return history
 
@@ -56,6 +59,7 @@ def require_reason(reason: str) -> str:
     return reason.strip()
 
 
+@transaction.atomic
 def refer(
     *,
     person: Person,

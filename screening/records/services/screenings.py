@@ -5,6 +5,7 @@ from datetime import date, time
 from typing import Any
 from uuid import UUID
 
+from django.db import transaction
 from django.utils import translation
 
 from questionnaires.validation import Checked
@@ -132,6 +133,7 @@ def made_on(ledger: Ledger, person_id: UUID, day: date, actor: Account | None) -
     return Origin(author_of(actor), at=at, day=day, is_backdated=True)
 
 
+@transaction.atomic
 def screen(
     *, person: Person, form: str, checked: Checked, source: str, day: date, actor: Account | None
 ) -> Screening:
@@ -149,6 +151,7 @@ def screen(
     return Screening.objects.get(pk=screening.pk)
 
 
+@transaction.atomic
 def correct(
     *, screening: Screening, checked: Checked, actor: Account | None, revision: int | None = None
 ) -> Screening:
@@ -160,7 +163,7 @@ def correct(
             if revision not in (None, standing):
                 raise ChangedMeanwhile
             add_correction(ledger, screening, checked, result, Origin(author_of(actor)))
-    return Screening.objects.filter(pk=screening.pk).first() or screening
+    return Screening.objects.get(pk=screening.pk)
 
 
 def decide(

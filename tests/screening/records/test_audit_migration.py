@@ -3,23 +3,9 @@
 from datetime import date
 from uuid import uuid4
 
-import pytest
-from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
-
 from screening.records.actions import Action
 
 FIRST, SECOND = ("records", "0001_initial"), ("records", "0002_audit_jobs_and_access")
-
-
-@pytest.fixture
-def migrate(transactional_db, tmp_path):
-    """Takes an empty database of its own forwards, and gives its models at that point."""
-    usual, name = connection.connection, connection.settings_dict["NAME"]
-    connection.connection, connection.settings_dict["NAME"] = None, str(tmp_path / "old.sqlite3")
-    yield lambda target: MigrationExecutor(connection).migrate([target]).apps.all_models["records"]
-    connection.close()
-    connection.connection, connection.settings_dict["NAME"] = usual, name
 
 
 def test_old_entries_get_actions_and_people_and_old_jobs_their_names(migrate):

@@ -62,4 +62,4 @@ def live(district, steps, restores, cases):
             promises.a_changed_result_is_told(district)
     district.sync_all()
     promises.no_visit_is_lost(district)
-    promises.rows_are_what_the_facts_make(district)
+    promises.rows_match_their_facts(district.people)

@@ -207,14 +207,15 @@ def no_visit_is_lost(district):
         assert {screening_id(each) for each in phone.sent if "answers" in each} <= stored
 
 
-def rows_are_what_the_facts_make(district):
-    for person in district.people.filter(merged_into=None):
+def rows_match_their_facts(people):
+    for person in people.filter(merged_into=None):
         history = history_of(person)
         made = [(Person.objects.filter(pk=person.pk), {person.pk: summaries.person_of(history)})]
         made += [(person.screenings, summaries.screenings_of(history, person.site_id))]
         made += [(person.referrals, summaries.referrals_of(history, person.site_id))]
         for stored, expected in made:
-            assert {
-                row.pk: {name: getattr(row, name) for name in expected[row.pk]}
-                for row in stored.all()
-            } == expected
+            assert {row.pk for row in stored.all()} == expected.keys()
+            for row in stored.all():
+                assert_same(
+                    {name: getattr(row, name) for name in expected[row.pk]}, expected[row.pk]
+                )

@@ -73,7 +73,7 @@ def test_one_visit_and_referral_give_the_same_rows_by_every_door(site, worker, r
     family = ClientFamily(Client())
     family.start("changes", f"/s/{site.code}/")
     family.answer_all(ANSWERS | {"onset": "weeks"})
-    family.both_halves(ANSWERS | {"onset": "weeks"}, name="Family")
+    family.both_halves(ANSWERS | {"onset": "weeks"})
 
     first, *others = map(
         stored_about,
@@ -83,7 +83,7 @@ def test_one_visit_and_referral_give_the_same_rows_by_every_door(site, worker, r
             by_phone(SyncClient, "Kamla", rescued=True),
             by_phone(OldSyncClient, "Ruth", rescued=True),
             referred_in_console("Paper"),
-            referred_in_console("Family"),
+            referred_in_console(""),
         ],
     )
     assert others == [first] * 5
