@@ -14,7 +14,8 @@ from tests.support.sync_client import SyncClient
 PHONES = 50
 # The visits in one sync, and how often each phone syncs.
 A_DAY, ONE_BY_ONE = (12, 4), (1, 10)
-BUDGET = 100
+# Visits a second, by the visits in one sync.
+BUDGETS = {1: 100, 12: 400}
 
 
 def measure() -> Iterator[Figure]:
@@ -55,4 +56,4 @@ def throughput(phones: list[SyncClient], office: Office, visits_a_sync: int, syn
     if stored != len(phones) * visits_a_sync * syncs:
         raise RuntimeError(f"Only {stored} visits were stored")
     what = f"visits scored and stored through sync, {len(phones)} phones, {visits_a_sync} a sync"
-    return Figure(what, stored / taken, "visits/s", BUDGET, higher_is_better=True)
+    return Figure(what, stored / taken, "visits/s", BUDGETS[visits_a_sync], higher_is_better=True)
