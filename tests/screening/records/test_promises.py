@@ -9,6 +9,7 @@ from contextlib import ExitStack
 
 import pytest
 
+from tests.support.field_app import FieldApp
 from tests.support.server import Server
 from tests.support.services import Postgres
 
@@ -47,3 +48,17 @@ def test_the_promises_hold(lived):
     for what in ("restore", "needs checked", "records reordered", "double click", "lost reply"):
         assert counts[what]
     assert cases
+
+
+STEPS_ON_THE_PHONE = """async (histories) => {
+  const base = document.querySelector("script[type=module]").src;
+  const { historyOf } = await import(new URL("pathway/steps.js", base));
+  return JSON.stringify(JSON.parse(histories).map((facts) => historyOf(facts).steps));
+}"""
+
+
+@pytest.mark.browser
+def test_the_app_names_the_same_steps_from_the_facts_that_sync_gave(lived, new_page, server):
+    facts, steps = zip(*lived[1], strict=True)
+    page = FieldApp(new_page(), server.url).open().page
+    assert json.loads(page.evaluate(STEPS_ON_THE_PHONE, json.dumps(facts))) == list(steps)

@@ -75,6 +75,7 @@ def needs_end_only_for_a_reason(district):
 
 def everyone_is_on_one_list(district):
     places = [*map(lists.list_of, district.workers), lists.without_worker(district.people)]
+    places += [lists.unreachable(district.people)]
     listed = Counter(pk for people in places for pk in people.values_list("pk", flat=True))
     for person in district.people.filter(status="active").select_related("journey"):
         is_family = hasattr(person, "journey")
