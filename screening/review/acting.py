@@ -37,7 +37,7 @@ def action_page(
     form: forms.Form,
     save: Callable[..., object],
     *,
-    done: str,
+    done: Any,
     template: str = "review/action.html",
     **context: Any,
 ) -> HttpResponse:

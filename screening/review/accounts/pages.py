@@ -26,7 +26,7 @@ STATES: dict[str, dict[str, Any]] = {
     "active": {"is_active": True},
     "deactivated": {"is_active": False},
 }
-ACTIONS: dict[str, Any] = {
+ACTIONS: dict[Action, Any] = {
     Action.REQUIRE_SECOND_FACTOR: _("Require a second factor"),
     Action.RESET_SECOND_FACTOR: _("Reset a lost authenticator app"),
     Action.DEACTIVATE: _("Deactivate"),
@@ -94,7 +94,7 @@ def accounts(request: StaffRequest) -> HttpResponse:
         elif action == "invite":
             return invite(request, ticked.prefetch_related("sites"))
         elif action in ACTIONS:
-            act(request, Action(action), ticked)
+            act(request, next(each for each in ACTIONS if each == action), ticked)
         return redirect(request.get_full_path())
     filters = AccountFilters(request, everyone)
     context = {

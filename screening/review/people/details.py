@@ -31,10 +31,10 @@ class DetailsForm(forms.Form):
     education_years = forms.FloatField(label=_("Years of schooling"), required=False)
     household = forms.CharField(label=_("Household"), max_length=100, required=False)
     phone = forms.CharField(label=_("Phone"), max_length=30, required=False)
-    village = forms.ModelChoiceField(
+    village: Any = forms.ModelChoiceField(
         None, label=_("Village"), required=False, empty_label=wording.BLANK
     )
-    worker = forms.ModelChoiceField(
+    worker: Any = forms.ModelChoiceField(
         None, label=_("Health worker"), required=False, empty_label=_("Nobody")
     )
 

@@ -23,7 +23,9 @@ def sentence_field(label: Any, **options: Any) -> forms.CharField:
 
 
 class SlipForm(forms.Form):
-    facility = forms.ModelChoiceField(None, label=_("Facility"), empty_label=_("Choose a facility"))
+    facility: Any = forms.ModelChoiceField(
+        None, label=_("Facility"), empty_label=_("Choose a facility")
+    )
     due_on = day_field(_("Due"))
 
     def __init__(self, data: Any, person: Person, initial: dict[str, Any]) -> None:
@@ -35,7 +37,7 @@ class SlipForm(forms.Form):
 
 
 class ReferralForm(SlipForm):
-    screening = forms.ModelChoiceField(None, widget=forms.HiddenInput, required=False)
+    screening: Any = forms.ModelChoiceField(None, widget=forms.HiddenInput, required=False)
     reason = sentence_field(_("Reason"), required=False)
 
     def __init__(
