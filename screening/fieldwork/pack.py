@@ -41,6 +41,7 @@ def pack(directory: Directory) -> dict[str, Any]:
             code: translation.get_language_info(code)["name_local"]
             for code, _name in settings.LANGUAGES
         },
+        "operator": " · ".join(filter(None, [settings.OPERATOR_NAME, settings.OPERATOR_CONTACT])),
         "rules": rules(),
         "forms": describe_forms(),
         "main": MAIN.slug,

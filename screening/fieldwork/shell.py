@@ -52,7 +52,7 @@ def manifest_content() -> bytes:
         {"src": static(f"field/icon-{size}.png"), "sizes": f"{size}x{size}", "type": "image/png"}
         for size in (192, 512)
     ]
-    colours = {"theme_color": "#0b5e63", "background_color": "#fdfaf5"}
+    colours = {"theme_color": "#0b4f55", "background_color": "#fdf8f0"}
     app = {"name": "MemoryCheck", "start_url": reverse("field:app"), "display": "standalone"}
     return json.dumps({**app, **colours, "icons": icons}).encode()
 

@@ -76,7 +76,7 @@ function drawHeader() {
       others.map(([code, name]) => Object.assign(button("button", name, () => switchTo(code)), { lang: code })),
       book && button("button", words.lock, lock)),
   );
-  footer.replaceChildren(pack.is_translated ? words.translated : "");
+  footer.replaceChildren(...[pack.operator, pack.is_translated && words.translated].filter(Boolean).map((line) => h("p", line)));
   drawCount();
 }
 
