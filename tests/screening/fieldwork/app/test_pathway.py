@@ -292,3 +292,40 @@ def test_a_reviewers_note_arrives_with_any_decision(app, office):
     app.tap("answers_are_right")
     expect(app.main.locator(".alert")).to_have_count(0)
     assert_steps(app, office, "Asha", "repeat")
+
+
+def test_she_is_told_who_changed_the_advice_that_she_gave(app, office):
+    app.register("Asha")
+    app.screen(WORRYING)
+    sync(app)
+    office(
+        f"checked = check('memory', {memory_answers(country='IN')!r})",
+        "services.correct(screening=screenings.get(), checked=checked, actor=staff)",
+        "0",
+    )
+    assert sync(app).tasks() == [["tell", "Asha"]]
+    app.open_task("Asha")
+    app.shows(app.says("changed_by", "office"))
+    app.shows(app.says("advice_changed", {"told": "See a doctor", "now": "No clear signs"}))
+
+
+def test_a_visit_arrives_in_its_village_though_the_villages_were_made_again(app, office):
+    app.register("Asha")
+    app.screen({"urgent_signs": ["stroke_signs"]})
+    name = office("villages = Village.objects.filter(site=site)", "villages.get().name")
+    office(
+        "villages.delete()",
+        f"VillageFactory(site=site, name='Another'), VillageFactory(site=site, name={name!r})",
+        "0",
+    )
+    assert sync(app).tasks() == [["get_help", "Asha"]]
+    assert office.rows("people", "village__name", "need") == [[name, "get_help"]]
+
+
+def test_after_a_move_to_another_site_her_visits_arrive_and_its_people_leave(app, office):
+    app.register("Asha")
+    sync(app).open_person("Asha")
+    app.screen(WORRYING)
+    office("worker.sites.set([SiteFactory()])", "0")
+    assert sync(app).tasks() == []
+    assert office.rows("people", "need") == [["refer"]]

@@ -7,6 +7,7 @@ from screening.fieldwork.rules import IDLE_SECONDS, PIN_TRIES
 from tests.support.answers import memory_answers
 from tests.support.factories import PASSWORD
 from tests.support.field_app import PIN, FieldApp
+from tests.support.sync_client import SyncClient
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 URGENT = {"urgent_signs": ["stroke_signs"]}
@@ -165,3 +166,23 @@ def test_signing_in_with_no_network_says_so_and_stays_in_the_app(app, server):
         app.open().tap(link)
         app.shows(app.says("needs_network"))
     app.unlock()
+
+
+LOWER_THE_LIMIT = """async () => {
+  const base = document.querySelector("script[type=module]").src;
+  (await import(new URL("pack.js", base))).rules.MOST_PEOPLE = 20;
+}"""
+
+
+def test_the_erased_leave_a_list_that_is_too_long_to_compare_at_once(app, office, server, username):
+    other_phone = SyncClient.over_http(server.url, username)
+    for number in range(60):
+        other_phone.register(f"Person {number}")
+    other_phone.sync()
+    app.sync().page.evaluate(LOWER_THE_LIMIT)
+    sent = []
+    app.page.on("request", lambda request: sent.append(request.post_data_json))
+    office("erase(people=people.filter(name__endswith='7'), actor=None)")
+    app.sync().go("people")
+    app.shows(app.says("found", 54))
+    assert 0 < max(len(body["fetch"].get("holding", ())) for body in sent if body) <= 20
