@@ -7,6 +7,7 @@ import tempfile
 from collections.abc import Iterator
 
 from screening.fieldwork.shell import release, service_worker_content
+from screening.results.help_lines import installed_directory
 from scripts.benchmarks.figure import Figure, seconds
 from scripts.benchmarks.pages import SLOW_3G
 from scripts.benchmarks.sync import queue_visits
@@ -71,7 +72,8 @@ def measure() -> Iterator[Figure]:
 
 def size() -> Figure:
     """Every file that the phone keeps, in all languages, each compressed with gzip."""
-    files = [*release().values(), service_worker_content().encode()]
+    help_lines = installed_directory()
+    files = [*release(help_lines).values(), service_worker_content(help_lines).encode()]
     kilobytes = sum(len(gzip.compress(file, compresslevel=6)) for file in files) / 1000
     return Figure("the whole field app, compressed", kilobytes, "KB", 150)
 

@@ -9,10 +9,18 @@ import { historyOf } from "./pathway/steps.js";
 import { readEntry, readPerson } from "./storage/format-1.js";
 import { inOrder } from "./storage/notebook.js";
 
+// Answers are most of what is stored, and today's list needs none. As text, they cost nothing until read.
+export const packed = (person) => ({ ...person, screenings: JSON.stringify(person.screenings) });
+
+function unpacked(stored) {
+  let screenings;
+  return { ...stored, get screenings() { return (screenings ??= JSON.parse(stored.screenings)); } };
+}
+
 export function peopleOf(book) {
   if (book.overlaid) return book.overlaid;
   const people = new Map();
-  for (const group of book.people.values()) for (const id in group) people.set(id, readPerson(group[id]));
+  for (const group of book.people.values()) for (const id in group) people.set(id, group[id].facts ? unpacked(group[id]) : readPerson(group[id]));
   for (const entry of inOrder([...book.accepted.values(), ...book.outbox.values()]).map(readEntry)) {
     const { person_id: id, kind, about } = entry.record;
     // Someone who left her list while she was with them.

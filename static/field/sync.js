@@ -1,6 +1,7 @@
 // Sends the outbox and fetches her people. A record leaves the outbox only with its receipt.
 import { DAY } from "./dates.js";
 import { pack, rules } from "./pack.js";
+import { packed } from "./people.js";
 import { countVisits, inOrder, rowId } from "./storage/notebook.js";
 
 const FORMAT = 2;
@@ -22,14 +23,15 @@ export async function callServer(book, path, options = {}) {
 const stamps = (book) =>
   Object.fromEntries([...book.people.values()].flatMap(Object.values).map(({ id, stamp }) => [id, stamp]));
 
+const isListed = (book, id) => Boolean(book.people.get(id[0])?.[id]);
+
 const unsent = (book) => inOrder(book.outbox.values()).filter((entry) => !entry.rejected);
 
 // People who are off her list, but of whom the phone still keeps something.
 function others(book) {
-  const listed = stamps(book);
   const queued = [...book.outbox.values(), ...book.accepted.values()].map(({ record }) => record.person_id);
   const drafted = [...book.drafts.values()].map(({ person }) => person.id);
-  return [...new Set([...queued, ...drafted, ...Object.keys(book.note("sent"))])].filter((id) => !(id in listed)).slice(0, rules.MOST_PEOPLE);
+  return [...new Set([...queued, ...drafted, ...Object.keys(book.note("sent"))])].filter((id) => !isListed(book, id)).slice(0, rules.MOST_PEOPLE);
 }
 
 // What to compare when the checksums differ. A list too long for one request goes a group at a time.
@@ -73,7 +75,7 @@ function receiptChanges(book, batch, { receipts, synced_at, active }) {
 function peopleChanges(book, { people, gone, cursor, tally, setup }) {
   const groups = {};
   const groupOf = (id) => (groups[id[0]] ??= { ...book.people.get(id[0]) });
-  for (const person of people) groupOf(person.id)[person.id] = person;
+  for (const person of people) groupOf(person.id)[person.id] = packed(person);
   // A check that was begun can still be finished, unless they had died or moved.
   const hadLeft = new Set(gone.filter((id) => (groupOf(id)[id]?.status ?? "active") !== "active"));
   for (const id of gone) delete groupOf(id)[id];
@@ -100,7 +102,7 @@ function settle(book) {
   const { synced_at, is_off } = book.note("sync");
   const lastSent = { ...book.note("sent") };
   // Someone may leave her list during a visit. Their result stays for the day, for her to tell them.
-  const isStillShown = ({ record: { person_id: id }, day }) => !is_off && !book.people.get(id[0])?.[id] && day >= book.today();
+  const isStillShown = ({ record: { person_id: id }, day }) => !is_off && !isListed(book, id) && day >= book.today();
   const settled = [...book.accepted].filter(([, entry]) => !isStillShown(entry));
   for (const [, { record }] of settled) lastSent[record.person_id] = Date.parse(synced_at);
   const moves = settled.flatMap(([id, entry]) => [["accepted", id], ["sent", id, entry]]);

@@ -3,7 +3,7 @@
 import { DAY } from "../dates.js";
 import { asAnswered, changed, keyOf } from "../drafts.js";
 import { grade } from "../facts.js";
-import { ageOn, personOf } from "../people.js";
+import { ageOn, peopleOf, personOf } from "../people.js";
 
 /** @import { Entry, Row } from "../facts.js" */
 
@@ -88,7 +88,6 @@ function factsOf(screening) {
 
 /** @param {Row} person */
 export function readPerson(person) {
-  if (person.facts) return person;
   const { id, attempt, screenings } = person;
   const facts = [
     { kind: "registered", on: "2000-01-01" },
@@ -137,7 +136,7 @@ function upgradeDraft(book, [key, draft]) {
  */
 export async function upgrade(book) {
   if (book.note("format").number) return;
-  const retold = [...book.people.values()].flatMap(Object.values).flatMap((person) =>
+  const retold = [...peopleOf(book).values()].flatMap((person) =>
     person.screenings
       .map((/** @type {Row} */ { id }) => ({
         kind: "told",

@@ -26,15 +26,17 @@ export const countVisits = (rowIds) => new Set([...rowIds].map((id) => id.split(
 
 export const inOrder = (entries) => [...entries].sort((a, b) => a.order - b.order);
 
+export const sealedShelves = (vault) => Promise.all(IN_MEMORY.map((shelf) => rowsOn(vault, shelf)));
+
 export class Notebook extends EventTarget {
-  static async open(vault, { key, token }) {
+  static async open(vault, { key, token }, sealed = sealedShelves(vault)) {
     const book = Object.assign(new Notebook(), { vault, token, key: await importKey(key) });
-    await Promise.all(IN_MEMORY.map(async (shelf) => (book[shelf] = await book.readShelf(shelf))));
+    await Promise.all(IN_MEMORY.map(async (shelf, place) => (book[shelf] = await book.readShelf(shelf, (await sealed)[place]))));
     return book;
   }
 
-  async readShelf(shelf) {
-    const rows = await rowsOn(this.vault, shelf);
+  async readShelf(shelf, sealed) {
+    const rows = sealed ?? (await rowsOn(this.vault, shelf));
     return new Map(await Promise.all(rows.map(async (row) => [row.id, await unseal(this.key, row.sealed)])));
   }
 

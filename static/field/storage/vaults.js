@@ -1,8 +1,9 @@
 // One vault for each worker who uses this phone, and what can be done without opening it.
+import { dayIn } from "../dates.js";
 import { download } from "../dom.js";
 import { rules } from "../pack.js";
 import { FORMAT, allVaults, removeVault, rowsOn, write } from "./database.js";
-import { Notebook, countVisits } from "./notebook.js";
+import { Notebook, countVisits, sealedShelves } from "./notebook.js";
 import { toBase64, unwrap, wrap } from "./sealing.js";
 
 const ENROL = "/field/enrol/";
@@ -39,14 +40,16 @@ export async function enrol(session, pin) {
 
 // Null if the PIN is wrong. After the last try, only the server has the key.
 export async function unlock(vault, pin) {
-  const secrets = await unwrap(pin, vault.wrapped);
+  // Stretching the PIN is slow on purpose, so her rows and the browser's calendars are loaded meanwhile.
+  const loading = sealedShelves(vault).finally(() => dayIn("UTC", 0));
+  const [secrets, sealed] = await Promise.all([unwrap(pin, vault.wrapped), loading]);
   if (vault.tries || !secrets) {
     vault.tries = secrets ? 0 : vault.tries + 1;
     if (vault.tries >= rules.PIN_TRIES) vault.wrapped = null;
     // A full phone must still open, since sending is what frees it.
     await keep(vault).catch(() => {});
   }
-  return secrets && Notebook.open(vault, secrets);
+  return secrets && Notebook.open(vault, secrets, sealed);
 }
 
 export const waitingIn = async (vault) => countVisits((await rowsOn(vault, "outbox")).map((row) => row.id));
