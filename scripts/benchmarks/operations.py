@@ -53,8 +53,11 @@ def starting_and_burst() -> Iterator[Figure]:
 
 
 def memory() -> Iterator[Figure]:
-    """All of the default set-up's processes, after ten memory checks, each with its PDF."""
-    with Server(scratch() / "memory") as server:
+    """All of the default set-up's processes on a migrated database, after ten memory checks with
+    their PDFs. Libraries that this process has loaded too count only in part."""
+    server = Server(scratch() / "memory")
+    server.manage("migrate")
+    with server:
         for _ in range(10):
             complete_memory_check(server.url).pdf()
         parent = psutil.Process(server.process.pid)
