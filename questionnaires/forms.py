@@ -5,6 +5,7 @@ from typing import Any
 from crispy_forms.helper import FormHelper
 from crispy_forms.layout import HTML, Div, Field, Fieldset, Layout
 from django import forms
+from django.utils.html import format_html
 from django.utils.translation import gettext as _
 
 from questionnaires import fields
@@ -56,7 +57,7 @@ class Question(forms.Field):
 
 
 def either_units(measure: Units) -> Fieldset:
-    others = [HTML(f"<p>{_('or')}</p>"), Div(*measure.pair, css_class="pair")]
+    others = [HTML(format_html("<p>{}</p>", _("or"))), Div(*measure.pair, css_class="pair")]
     return Fieldset(str(measure.title), measure.single, *(others if measure.pair else []))
 
 

@@ -8,3 +8,4 @@ class ScreeningConfig(AppConfig):
 
     def ready(self) -> None:
         import_module("screening.records.links")  # connects its receiver
+        import_module("screening.languages.installed").install()

@@ -4,8 +4,6 @@ import hashlib
 from pathlib import Path
 
 import django
-from babel import Locale
-from django.conf.locale import LANG_INFO
 
 PACKAGE = Path(__file__).resolve().parent
 IS_INSTALLED = (PACKAGE / "templates").is_dir()
@@ -20,19 +18,7 @@ def static_digest() -> str:
     return digest.hexdigest()[:10]
 
 
-def languages() -> list[str]:
-    """English, and every language that has a catalogue."""
-    catalogues = sorted((ROOT / "locale").glob("*/LC_MESSAGES/django.po"))
-    return ["en", *(path.parts[-3].lower().replace("_", "-") for path in catalogues)]
-
-
-def describe_languages() -> None:
-    """Django knows the names of only the languages that it ships, and Gujarati is not one."""
-    for code in set(languages()) - set(LANG_INFO):
-        locale = Locale.parse(code, sep="-")
-        LANG_INFO[code] = {
-            "code": code,
-            "name": locale.english_name or code,
-            "name_local": locale.display_name or code,
-            "bidi": locale.text_direction == "rtl",
-        }
+def catalogues() -> dict[str, Path]:
+    """Of the bundled languages, by their codes."""
+    paths = sorted((ROOT / "locale").glob("*/LC_MESSAGES/django.po"))
+    return {path.parts[-3].lower().replace("_", "-"): path for path in paths}

@@ -86,7 +86,7 @@ MIDDLEWARE = [
     "screening.middleware.observe",
     "screening.middleware.keep_private",
     "django.contrib.sessions.middleware.SessionMiddleware",
-    "django.middleware.locale.LocaleMiddleware",
+    "screening.languages.choice.choose_language",
     "screening.middleware.limit_rate",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -145,10 +145,9 @@ AXES_ENABLE_ADMIN = False
 OTP_TOTP_ISSUER = "MemoryCheck"
 
 LANGUAGE_CODE = "en"
-LANGUAGES = [(code, code) for code in assets.languages()]
-assets.describe_languages()
+# screening.languages keeps this up to date, as languages are published.
+LANGUAGES = [("en", "English")]
 LANGUAGE_COOKIE_AGE = 365 * 24 * 3600
-LANGUAGE_COOKIE_SAMESITE = "Lax"
 LOCALE_PATHS = [assets.ROOT / "locale"]
 TIME_ZONE = environment.time_zone("TIME_ZONE")
 

@@ -1,6 +1,6 @@
-from django.contrib.auth.decorators import login_not_required
 from django.urls import include, path
-from django.views.i18n import set_language
+
+from screening.languages import choice
 
 handler500 = "screening.operations.refusals.server_error"
 
@@ -15,5 +15,5 @@ urlpatterns = [
     path("field/", include("screening.fieldwork.urls")),
     path("", include("screening.review.urls")),
     path("staff/", include((data_pages, "data"))),
-    path("language/", login_not_required(set_language), name="set_language"),
+    path("language/", choice.pick, name="set_language"),
 ]

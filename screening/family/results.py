@@ -3,7 +3,6 @@
 import uuid
 from datetime import timedelta
 
-from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -18,6 +17,7 @@ from screening.family.country import likely_country
 from screening.family.progress import Progress, suitable_forms
 from screening.family.standing import Standing
 from screening.instruments import INSTRUMENTS, MAIN
+from screening.languages import Readers, offered_to
 from screening.records.models import Link
 from screening.records.pathway.table import MONTHS_3, MONTHS_6
 from screening.results.pdf import pdf_response
@@ -69,7 +69,7 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
 @opened_by(READERS)
 def pdf(request: HttpRequest, link: Link) -> HttpResponse:
     language = request.GET.get("doctor")
-    known = language in dict(settings.LANGUAGES)
+    known = language in offered_to(Readers.FAMILIES)
     report = existing_report(link)
     report.likely_country = likely_country(request, link.journey.person.site)
     report.slips = Standing(link.journey.person).slips

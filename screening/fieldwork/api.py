@@ -4,7 +4,6 @@ import logging
 from typing import Any
 from uuid import UUID
 
-from django.conf import settings
 from django.db import IntegrityError, OperationalError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404
@@ -17,6 +16,7 @@ from ninja.security import HttpBearer
 from screening.fieldwork import phones
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.exchange import exchange
+from screening.languages import Readers, editions, offered_or_english
 from screening.records import audit
 from screening.records.actions import Action
 from screening.records.lists import list_of
@@ -60,16 +60,13 @@ def try_later(request: HttpRequest, error: Any) -> HttpResponse:
     return refuse(503, _("The server could not store this now. Nothing is lost."))
 
 
-def language_or_default(code: str) -> str:
-    return code if code in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
-
-
 @api.post("/sync", response={200: wire.SyncReply, frozenset({400, 401, 422}): wire.Refusal})
 def sync(request: Any, sent: wire.SyncRequest) -> HttpResponse:
     """Stores up to 100 records, and returns a receipt for each and what the phone lacks."""
-    with translation.override(language_or_default(sent.language)):
+    with translation.override(offered_or_english(sent.language, Readers.WORKERS)):
         reply = exchange(request.auth, sent)
-    return HttpResponse(reply.model_dump_json(), content_type="application/json")
+    headers = {"Wording-Editions": editions()}
+    return HttpResponse(reply.model_dump_json(), content_type="application/json", headers=headers)
 
 
 @api.get("/report/{screening_id}", response={frozenset({401, 404, 422}): wire.Refusal})
@@ -80,5 +77,5 @@ def report(request: Any, screening_id: UUID, language: str = "") -> HttpResponse
         raise Http404
     screening = get_object_or_404(Screening, pk=screening_id, person__in=list_of(worker))
     audit.log(worker, Action.PHONE_PDF, screening)
-    with translation.override(language_or_default(language)):
+    with translation.override(offered_or_english(language, Readers.WORKERS)):
         return pdf_response(screening_report(screening))

@@ -4,13 +4,14 @@ from typing import Any
 
 from django.conf import settings
 from django.template.loader import render_to_string
-from django.utils import translation
 
 from questionnaires.models import Questionnaire
+from screening import languages
 from screening.fieldwork import words
 from screening.fieldwork.forms import describe_fields, describe_forms
 from screening.fieldwork.rules import rules
 from screening.instruments import MAIN
+from screening.languages.credit import credit
 from screening.records import wording
 from screening.records.models import Person
 from screening.results import numbers, urgent
@@ -26,21 +27,21 @@ def describe_concern(concern: Concern) -> dict[str, Any]:
 
 def listed(directory: Directory, country: str) -> list[tuple[str, str]]:
     return [
-        (f"{label} ({line.run_by})" if line.run_by else label, line.number)
+        (f"{label} ({line.run_by})" if line.run_by else label, line.shown)
         for label, line in directory.rows(country, settings.DEFAULT_COUNTRY)
     ]
 
 
 def pack(directory: Directory) -> dict[str, Any]:
     """In the active language."""
+    language, offered = languages.active(), languages.offered_to(languages.Readers.WORKERS)
     return {
-        "language": translation.get_language(),
-        "is_right_to_left": translation.get_language_bidi(),
-        "is_translated": translation.get_language() != settings.LANGUAGE_CODE,
-        "languages": {
-            code: translation.get_language_info(code)["name_local"]
-            for code, _name in settings.LANGUAGES
-        },
+        "language": language.code,
+        "is_right_to_left": language.is_right_to_left,
+        "credit": credit(),
+        "languages": {code: each.name for code, each in offered.items()},
+        "editions": languages.editions(),
+        "scripts": settings.STATIC_URL,
         "operator": " · ".join(filter(None, [settings.OPERATOR_NAME, settings.OPERATOR_CONTACT])),
         "rules": rules(),
         "forms": describe_forms(),
@@ -55,7 +56,7 @@ def pack(directory: Directory) -> dict[str, Any]:
         "numbers": numbers.WORDS,
         "urgent": {**urgent.WORDS, "verdict": urgent.VERDICT._asdict()},
         "concerns": {concern: describe_concern(concern) for concern in Concern},
-        "emergency": {line.country: line.number for line in directory.of_kind(EMERGENCY)},
+        "emergency": {line.country: line.shown for line in directory.of_kind(EMERGENCY)},
         "help_lines": {code: listed(directory, code) for code in ["", *directory.countries]},
         "advice": dict(Advice.choices),
         "consents": words.CONSENTS,

@@ -17,6 +17,7 @@ from django.views.decorators.http import require_safe
 
 from screening import assets
 from screening.fieldwork.pack import pack
+from screening.languages import Readers, editions, offered_to
 from screening.records.help_lines import current_directory
 from screening.results.help_lines import Directory
 
@@ -31,15 +32,15 @@ def static_files() -> list[str]:
     return ["site.css", *(path.relative_to(STATIC).as_posix() for path in own)]
 
 
-@cache
-def page_content() -> bytes:
+@lru_cache(maxsize=1)
+def page_content(_editions: str) -> bytes:
     modules = [name for name in static_files() if name.endswith(".js")]
-    context = {"modules": modules, "languages": dict(settings.LANGUAGES)}
+    context = {"modules": modules, "languages": offered_to(Readers.WORKERS)}
     return render_to_string("field/app.html", context).encode()
 
 
-@lru_cache(maxsize=64)
-def pack_content(language: str, directory: Directory) -> bytes:
+@lru_cache(maxsize=16)
+def pack_content(language: str, directory: Directory, _editions: str) -> bytes:
     with translation.override(language):
         content = pack(directory)
         text = json.dumps(content, cls=DjangoJSONEncoder, ensure_ascii=False, separators=(",", ":"))
@@ -57,19 +58,20 @@ def manifest_content() -> bytes:
     return json.dumps({**app, **colours, "icons": icons}).encode()
 
 
-def release(directory: Directory) -> dict[str, bytes]:
-    """Every address that the app needs offline, with its content.
-
-    An edit to a help line makes a new release, which phones fetch like any other.
-    """
+def release() -> dict[str, bytes]:
+    """Every address that the app needs offline, in whichever language, with its content."""
     return {
-        reverse("field:app"): page_content(),
+        reverse("field:app"): page_content(editions()),
         reverse("field:manifest"): manifest_content(),
-        **{
-            reverse("field:pack", args=[c]): pack_content(c, directory)
-            for c, _name in settings.LANGUAGES
-        },
         **{static(name): (STATIC / name).read_bytes() for name in static_files()},
+    }
+
+
+def packs(directory: Directory) -> dict[str, bytes]:
+    """English comes first. A phone keeps that, and those that are used on it."""
+    return {
+        reverse("field:pack", args=[code]): pack_content(code, directory, editions())
+        for code in offered_to(Readers.WORKERS)
     }
 
 
@@ -78,25 +80,30 @@ def digest(content: bytes) -> str:
 
 
 @lru_cache(maxsize=2)
-def service_worker_content(directory: Directory) -> str:
-    files = json.dumps({url: digest(content) for url, content in release(directory).items()})
-    heading = f'const FILES = {files};\nconst RELEASE = "{digest(files.encode())}";\n'
+def service_worker_content(directory: Directory, _editions: str) -> str:
+    """An edit to a help line or a language makes a new release, fetched like any other."""
+    constants: dict[str, object] = {
+        name: {url: digest(content) for url, content in files.items()}
+        for name, files in (("FILES", release()), ("PACKS", packs(directory)))
+    }
+    constants |= {"SCRIPTS": settings.STATIC_URL, "RELEASE": digest(json.dumps(constants).encode())}
+    heading = "".join(f"const {name} = {json.dumps(value)};\n" for name, value in constants.items())
     return heading + SERVICE_WORKER.read_text(encoding="utf-8")
 
 
 @login_not_required
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
-    return HttpResponse(page_content())
+    return HttpResponse(page_content(editions()))
 
 
 @login_not_required
 @require_safe
 def language_pack(request: HttpRequest, language: str) -> HttpResponse:
-    if language not in dict(settings.LANGUAGES):
+    if language not in offered_to(Readers.WORKERS):
         raise Http404
     return HttpResponse(
-        pack_content(language, current_directory()), content_type="application/json"
+        pack_content(language, current_directory(), editions()), content_type="application/json"
     )
 
 
@@ -109,5 +116,5 @@ def manifest(request: HttpRequest) -> HttpResponse:
 @login_not_required
 @require_safe
 def service_worker(request: HttpRequest) -> HttpResponse:
-    content = service_worker_content(current_directory())
+    content = service_worker_content(current_directory(), editions())
     return HttpResponse(content, content_type="text/javascript; charset=utf-8")

@@ -231,6 +231,9 @@ SENDING = {
     "wrong_clock": _(
         "This phone's date or time looks wrong. Please set it. Visits are still kept."
     ),
+    "language_needs_network": _(
+        "This language is not on the phone yet. Find a network, open the app again and choose it."
+    ),
     "not_saved": _("That was NOT saved. Free some space on the phone, then try again."),
     "failed": _("Something went wrong. What was saved is safe. Close the app and open it again."),
     "remove": _("Remove my records from this phone"),
@@ -239,7 +242,6 @@ SENDING = {
 
 # The same sentences as the site's, so that each is translated once.
 SHARED = {
-    "translated": _("This language is model-translated from English and has not been validated."),
     "choose": _("Choose an answer."),
     "required": _("Answer this question. A good guess is fine."),
     "tick_any": _("Tick any that are true, or “None of these”."),

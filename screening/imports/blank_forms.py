@@ -46,7 +46,7 @@ def columns_of(kind: str, site: Site | None) -> Iterator[Column]:
     hints = {
         "household": _("Such as a husband's or father's name. It tells two of one name apart."),
         "person_id": _("Their number in your own register, if it has numbers."),
-        "birth_date": f"{a_date} {_('A year alone will do. Or give the age.')}",
+        "birth_date": " ".join([a_date, _("A year alone will do. Or give the age.")]),
         "taken_on": a_date,
     }
     lists = {"consent": list(map(str, Person.Consent.labels))}

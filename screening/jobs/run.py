@@ -17,6 +17,7 @@ from django.utils.translation import gettext as _
 from screening.jobs import queue
 from screening.jobs.catalogue import function_of
 from screening.jobs.files import save_file
+from screening.records import translations
 from screening.records.models import Erasure
 from screening.records.models.jobs import Job, JobContents, StoredFile
 from screening.records.stored_files import delete_files, digests, overlap
@@ -86,6 +87,7 @@ class Run:
 
     def perform(self) -> None:
         try:
+            translations.refresh()
             with translation.override(self.job.language):
                 self._attempt()
         except (OperationalError, InterfaceError):

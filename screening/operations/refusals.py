@@ -7,7 +7,6 @@ from django.core.exceptions import BadRequest, SuspiciousOperation
 from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
-from django.utils.translation import get_language
 from django.utils.translation import gettext as _
 from django.views import defaults
 
@@ -26,7 +25,6 @@ def refuse(request: HttpRequest, status: int, message: str, wait: int = 0) -> Ht
         "message": message,
         "can_retry": wait and request.method == "GET",
         "typed": typed(request) if wait else [],
-        "LANGUAGE_CODE": get_language(),
     }
     # Rendered without the request: no database is needed, and a forged POST gains no CSRF token.
     page = render_to_string("operations/refused.html", context)

@@ -22,6 +22,7 @@ from screening.instruments import SCORED
 from screening.operations import supervisor, web
 from screening.operations.backups import folder
 from screening.operations.workers import expire_backups, watch_database
+from screening.records import translations
 from screening.results import charts, pdf
 
 Listen = Callable[[], socket.socket]
@@ -30,6 +31,7 @@ Listen = Callable[[], socket.socket]
 def run(prepare: Callable[[], None], listen: Listen) -> None:
     def serve_pages() -> None:
         import_module("screening.operations.metrics").open_files()
+        translations.keep_fresh()
         pdf.warm()
         web.serve(application, listener)
 
@@ -82,6 +84,7 @@ def run_for_developer(prepare: Callable[[], None], listen: Listen) -> None:
     def serve() -> None:
         autoreload.raise_last_exception()
         prepare()
+        translations.keep_fresh()
         if not settings.REDIS_URL:
             threading.Thread(target=watch_database, daemon=True).start()
         web.serve(get_wsgi_application(), listen())

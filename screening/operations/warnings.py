@@ -11,6 +11,7 @@ from django.utils.translation import gettext as _
 
 from screening.operations import database
 from screening.operations.backups import folder
+from screening.records import translations
 from screening.records.models import Job
 
 BACKUP_OVERDUE = timedelta(days=2)
@@ -20,7 +21,7 @@ LEAST_FREE_BYTES = 500 * MEGABYTE
 
 
 def for_admins() -> list[str]:
-    warnings = (old_backup(), waiting_jobs(), full_disk(), unnamed_operator())
+    warnings = (old_backup(), waiting_jobs(), full_disk(), unnamed_operator(), lapsed_languages())
     return [warning for warning in warnings if warning]
 
 
@@ -30,6 +31,15 @@ def unnamed_operator() -> str:
     return _("Families cannot see who runs this site. Ask whoever runs the server to set %s.") % (
         "OPERATOR_NAME, OPERATOR_CONTACT"
     )
+
+
+def lapsed_languages() -> str:
+    if not (lapsed := translations.no_longer_whole()):
+        return ""
+    return _(
+        "This release has new lines that %s lacks, so some who read it are no longer offered it. "
+        "Add them under Languages."
+    ) % ", ".join(language.name for language in lapsed)
 
 
 def old_backup() -> str:

@@ -30,6 +30,7 @@ class Permission(StrEnum):
     MANAGE_ACCOUNTS = auto()
     MANAGE_SITES = auto()
     MANAGE_MODELS = auto()
+    MANAGE_LANGUAGES = auto()
     VIEW_AUDIT = auto()
 
 

@@ -7,13 +7,13 @@ from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
-from babel import Locale
 from django.conf import settings
 from django.core.exceptions import ImproperlyConfigured
-from django.utils import translation
 from django.utils.translation import gettext, gettext_noop
 from django.utils.translation import gettext_lazy as _
 from pydantic import TypeAdapter
+
+from screening import languages
 
 EMERGENCY = "emergency"
 KINDS = {
@@ -26,7 +26,7 @@ KINDS = {
 
 
 def country_name(code: str) -> str:
-    return Locale.parse(translation.get_language(), sep="-").territories.get(code, code)
+    return languages.active().locale.territories.get(code, code)
 
 
 def dialled(number: str) -> str:
@@ -43,6 +43,10 @@ class HelpLine(NamedTuple):
     @property
     def digits(self) -> str:
         return dialled(self.number)
+
+    @property
+    def shown(self) -> str:
+        return languages.as_dialled(self.number)
 
     @property
     def country_name(self) -> str:

@@ -83,7 +83,7 @@ def pdf_response(report: Report, doctor_language: str | None = None) -> HttpResp
 def queued_pdf(make: Callable[[], bytes], filename: str) -> HttpResponse:
     if not _places_in_queue.acquire(blocking=False):
         retry = {"Retry-After": str(RETRY_SECONDS), "Refresh": str(RETRY_SECONDS)}
-        page = render_to_string("results/busy.html", {"LANGUAGE_CODE": translation.get_language()})
+        page = render_to_string("results/busy.html")
         return HttpResponse(page, status=503, headers=retry)
     try:
         content = make()

@@ -39,7 +39,7 @@ class Call(NamedTuple):
     @property
     def verdict(self) -> Verdict:
         if self.first and self.is_certain:
-            return VERDICT._replace(action=WORDS["call"] % self.first.number)
+            return VERDICT._replace(action=WORDS["call"] % self.first.shown)
         return VERDICT
 
 

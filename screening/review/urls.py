@@ -13,6 +13,8 @@ from screening.review import (
 )
 from screening.review.accounts import pages as accounts
 from screening.review.accounts import sign_in
+from screening.review.languages import pages as languages
+from screening.review.languages import preview
 from screening.review.people import details, erasure, facts, identity, queues
 from screening.review.people.page import person_page
 from screening.review.referrals import lists as referrals
@@ -70,6 +72,11 @@ pages = [
     path("sites/set-up/example.csv", sites.example_sheet, name="example_sheet"),
     path("help-lines/", help_lines.overview, name="help_lines"),
     path("help-lines/<slug:country>/", help_lines.edit, name="edit_help_lines"),
+    path("languages/", languages.overview, name="languages"),
+    path("languages/<slug:code>/", languages.language, name="language"),
+    path("languages/<slug:code>/wording.xlsx", languages.download, name="wording"),
+    path("languages/<slug:code>/preview/", preview.page, name="preview_language"),
+    path("languages/<slug:code>/preview.pdf", preview.pdf, name="preview_language_pdf"),
     path("models/", model_pages.versions, name="models"),
     path("models/<slug:slug>/bundled/", model_pages.version, name="bundled_model"),
     path("models/<slug:slug>/<int:model_id>/", model_pages.version, name="model"),

@@ -55,7 +55,7 @@ class VillageHandOverForm(HandOverForm):
         villages = Village.objects.filter(pk__in=counts)
         fields: Any = self.fields
         fields["village"].choices = [
-            ("", f"{_('Everyone')} ({self.total})"),
+            ("", _("Everyone") + f" ({self.total})"),
             *((village.pk, f"{village} ({counts[village.pk]})") for village in villages),
         ]
 

@@ -35,15 +35,23 @@ class Workbook:
     def __init__(self, book: Any) -> None:
         self.book = book
         self.bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        # As text, or Excel would take a line that begins with a dash for a formula.
+        self.prose = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
 
     def add_sheet(
-        self, title: str, headings: Sequence[str], rows: Rows, widths: Sequence[int] = ()
+        self,
+        title: str,
+        headings: Sequence[str],
+        rows: Rows,
+        widths: Sequence[int] = (),
+        *,
+        is_prose: bool = False,
     ) -> None:
         sheet = self.book.add_worksheet(title[:31])
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(headings) - 1, 16)
         for column, width in enumerate(widths):
-            sheet.set_column(column, column, width)
+            sheet.set_column(column, column, width, self.prose if is_prose else None)
         sheet.write_row(0, 0, headings, self.bold)
         for number, row in enumerate(rows, 1):
             for column, cell in enumerate(row):

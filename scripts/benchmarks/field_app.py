@@ -6,7 +6,7 @@ import statistics
 import tempfile
 from collections.abc import Iterator
 
-from screening.fieldwork.shell import release, service_worker_content
+from screening.fieldwork import shell
 from screening.results.help_lines import installed_directory
 from scripts.benchmarks.figure import Figure, seconds
 from scripts.benchmarks.pages import SLOW_3G
@@ -71,9 +71,10 @@ def measure() -> Iterator[Figure]:
 
 
 def size() -> Figure:
-    """Every file that the phone keeps, in all languages, each compressed with gzip."""
-    help_lines = installed_directory()
-    files = [*release(help_lines).values(), service_worker_content(help_lines).encode()]
+    """Every file that a phone keeps, with English and the largest other language, each gzipped."""
+    english, *others = shell.packs(installed_directory()).values()
+    script = shell.service_worker_content(installed_directory(), "").encode()
+    files = [*shell.release().values(), english, max(others, key=len), script]
     kilobytes = sum(len(gzip.compress(file, compresslevel=6)) for file in files) / 1000
     return Figure("the whole field app, compressed", kilobytes, "KB", 150)
 

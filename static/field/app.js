@@ -4,7 +4,7 @@ import { button, go, h, href, present, warn } from "./dom.js";
 import { guardAgainstDoubleTaps, shieldNewScreen } from "./double-tap.js";
 import { draftAt } from "./drafts.js";
 import { loadScripts } from "./forms.js";
-import { chooseLanguage, chosenLanguage, fill, loadPack, pack, words } from "./pack.js";
+import { chooseLanguage, chosenLanguage, fill, keepLanguage, loadPack, pack, useNewWording, words } from "./pack.js";
 import { personOf, referralsFor } from "./people.js";
 import { check } from "./screens/check.js";
 import { invite } from "./screens/invite.js";
@@ -65,7 +65,7 @@ let book, syncer, session, shown;
 
 function drawHeader() {
   async function switchTo(language) {
-    await chooseLanguage(language);
+    if (!(await chooseLanguage(language))) return warn(words.language_needs_network);
     await book?.lastSave;
     draw();
   }
@@ -76,7 +76,7 @@ function drawHeader() {
       others.map(([code, name]) => Object.assign(button("button", name, () => switchTo(code)), { lang: code })),
       book && button("button", words.lock, lock)),
   );
-  footer.replaceChildren(...[pack.operator, pack.is_translated && words.translated].filter(Boolean).map((line) => h("p", line)));
+  footer.replaceChildren(...[pack.operator, pack.credit].filter(Boolean).map((line) => h("p", line)));
   drawCount();
 }
 
@@ -92,6 +92,7 @@ function unlockedScreen() {
 }
 
 async function draw() {
+  if (!book || !location.hash.startsWith("#/check")) useNewWording();
   const locked = !book && ["lock", session ? choosePin(session, opened, giveUpSignIn) : await lockScreen(opened)];
   const [name, content] = book ? unlockedScreen() : locked;
   shown = name;
@@ -120,6 +121,7 @@ function refresh() {
   if (!book) return;
   const isWaitingForSetup = shown === "register" && !main.querySelector("form");
   if (!LIVE.includes(shown) && !isWaitingForSetup && !book.note("sync").is_off) return;
+  if (useNewWording()) drawHeader();
   const [name, content] = unlockedScreen();
   const fresh = h("div", content);
   if (name !== shown) draw();
@@ -159,6 +161,7 @@ async function noticeSignIn() {
   if (!found || book) return;
   session = found;
   if (found.language && !chosenLanguage()) await chooseLanguage(found.language);
+  else if (found.language) keepLanguage(found.language);
   draw();
 }
 

@@ -1,6 +1,6 @@
 // Sends the outbox and fetches her people. A record leaves the outbox only with its receipt.
 import { DAY } from "./dates.js";
-import { pack, rules } from "./pack.js";
+import { followEditions, pack, rules } from "./pack.js";
 import { packed } from "./people.js";
 import { countVisits, inOrder, rowId } from "./storage/notebook.js";
 
@@ -53,11 +53,12 @@ async function exchange(book, batch, isLast, compared) {
     unsent: countVisits([...book.outbox.keys()].filter((id) => !sending.has(id))),
     fetch: isLast ? { cursor, setup: book.setup.version, ...compared, others: others(book) } : null,
   });
-  const reply = await (await callServer(book, "sync", { method: "POST", body })).json();
+  const response = await callServer(book, "sync", { method: "POST", body });
+  const reply = await response.json();
   // A Wi-Fi portal also answers 200.
   const isComplete = reply.restored || batch.every(({ record }, at) => reply.receipts[at].id === record.id);
   if (reply.format !== FORMAT || !isComplete) throw new Error();
-  return reply;
+  return { ...reply, editions: response.headers.get("Wording-Editions") };
 }
 
 function receiptChanges(book, batch, { receipts, synced_at, active }) {
@@ -142,7 +143,9 @@ async function syncFully(book) {
     mustCompare = changes && !changes.more && changes.checksum !== Object.values(stamps(book)).reduce((a, b) => a + b, 0);
     if (reply.restored || changes?.more || mustCompare || unsent(book).length) continue;
     await book.save(() => settle(book));
-    return book.save(() => prune(book));
+    await book.save(() => prune(book));
+    // Her records have gone, whatever becomes of this.
+    return Promise.race([followEditions(reply.editions).catch(() => {}), new Promise((resolve) => setTimeout(resolve, PATIENCE))]);
   }
 }
 

@@ -2,8 +2,12 @@ import shutil
 import sys
 
 import pytest
+from django.test import Client
+from django.utils import translation
 
 from screening.assets import ROOT
+from screening.languages import installed
+from tests.support.factories import AccountFactory
 from tests.support.journey import ClientFamily
 
 SOURCE = ["locale", "modeling", "questionnaires", "screening", "scripts", "static", "templates"]
@@ -25,3 +29,14 @@ def family(client, db):
     """Its browser asks for Hindi."""
     client.defaults["HTTP_ACCEPT_LANGUAGE"] = "hi-IN,hi;q=0.9,en;q=0.8"
     return ClientFamily(client)
+
+
+@pytest.fixture
+def admin(db):
+    """What she publishes leaves this process when the test ends, as it leaves the database."""
+    client = Client()
+    client.account = AccountFactory(role="admin")
+    client.force_login(client.account, "django.contrib.auth.backends.ModelBackend")
+    yield client
+    installed.install()
+    translation.deactivate()

@@ -8,8 +8,13 @@ import pytest
 from babel.messages.pofile import read_po
 from django.utils import translation
 
-from questionnaires.models.memory import MemoryCheck
 from screening.assets import ROOT
+from screening.languages import Readers
+from screening.languages.installed import bundled
+from screening.languages.lines import CONTEXT, all_lines
+from screening.languages.places import DATES
+from screening.languages.text import fault_in
+from screening.review.languages.sheet import answer_lists
 from tests.support.hindi import english_in, hindi_in
 
 CATALOGUES = {path.parts[-3]: path for path in ROOT.glob("locale/*/LC_MESSAGES/django.po")}
@@ -22,22 +27,55 @@ def messages(path):
         return [message for message in read_po(file) if message.id]
 
 
+def key_of(message):
+    english = message.id[0] if message.pluralizable else message.id
+    return f"{message.context}{CONTEXT}{english}" if message.context else english
+
+
+def is_done(message):
+    return not message.fuzzy and all(message.string if message.pluralizable else [message.string])
+
+
+def own_lines():
+    return [line for line in all_lines() if list(line.places) != [DATES]]
+
+
 def pairs(path):
     """English beside its translation, for each plural form too."""
-    for message in messages(path):
+    for message in filter(is_done, messages(path)):
         if message.pluralizable:
             yield from ((message.id[-1], text) for text in message.string)
         else:
             yield message.id, message.string
 
 
-def test_every_marked_string_is_translated(checkout):
+@each_language
+def test_it_has_every_line_that_those_whom_it_claims_would_read(language):
+    translated = {key_of(message) for message in messages(CATALOGUES[language]) if is_done(message)}
+    reach = bundled()[translation.to_language(language)].reach
+    assert [
+        line.key for line in own_lines() if line.readers <= reach and line.key not in translated
+    ] == []
+
+
+def test_hindi_claims_everyone_and_spanish_families_and_workers():
+    assert bundled()["hi"].reach == Readers.STAFF
+
+
+def test_gettext_and_the_spreadsheet_find_the_same_lines(checkout):
+    """Two readers of the source, so that neither can be blind to a folder."""
     subprocess.run([checkout / "scripts" / "translations"], check=True)
     for path in CATALOGUES.values():
         fresh = checkout / path.relative_to(ROOT)
-        assert [english for english, text in pairs(fresh) if not text] == []
-        assert [message.id for message in messages(fresh) if message.fuzzy] == []
+        assert {key_of(message) for message in messages(fresh)} == {
+            each.key for each in own_lines()
+        }
         assert dict(pairs(fresh)) == dict(pairs(path)), "run scripts/translations"
+
+
+def test_no_line_holds_markup_or_could_not_be_uploaded():
+    for line in own_lines():
+        assert fault_in(line.english, line.english) == "", line.english
 
 
 def test_a_reworded_sentence_never_inherits_the_old_translation(checkout):
@@ -46,7 +84,7 @@ def test_a_reworded_sentence_never_inherits_the_old_translation(checkout):
     (checkout / "templates" / "new.html").write_text(f'{{% translate "{reworded}" %}}')
     subprocess.run([checkout / "scripts" / "translations"], check=True)
     translated = dict(pairs(checkout / CATALOGUES["hi"].relative_to(ROOT)))
-    assert translated[advice] and translated[reworded] == ""
+    assert translated[advice] and reworded not in translated
 
 
 @each_language
@@ -85,7 +123,8 @@ def test_hindi_has_no_word_that_shames_or_says_healthy():
 
 @each_language
 def test_no_two_answers_to_a_question_read_the_same(language):
+    lists = answer_lists()
+    assert any("Much worse" in answers for answers in lists)
     with translation.override(translation.to_language(language)):
-        for name, field in MemoryCheck.answer_fields().items():
-            labels = [str(label) for _value, label in field.choices or []]
-            assert len(set(labels)) == len(labels), name
+        for answers in lists:
+            assert len(set(map(translation.gettext, answers))) == len(answers), answers

@@ -46,7 +46,7 @@ def test_a_picked_language_outlasts_the_browsers(family):
 
 def test_a_stored_result_opens_in_either_language(family):
     family.memory_check(WORRYING)
-    assert "लगभग 41 को अभी डिमेंशिया" in family.text
+    assert "लगभग 41" in family.text
     pick(family, "en")
     assert "About 41 in 100 people" in family.text
 

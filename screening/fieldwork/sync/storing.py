@@ -2,11 +2,10 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any
 from uuid import UUID
 
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from questionnaires.models import questionnaire_of
@@ -17,6 +16,7 @@ from screening.fieldwork.sync.trust import Trust
 from screening.fieldwork.sync.workplace import Workplace
 from screening.instruments import MAIN
 from screening.instruments.assess import assess
+from screening.languages import cached_in_language
 from screening.records import bulk
 from screening.records.models import Facility, Fact, Flag, Phone, Screening, Village
 from screening.records.models.facts import MILLISECOND
@@ -41,8 +41,8 @@ def reject_answers(errors: dict[str, str], form: str, version: int | None = None
         raise Rejected(" ".join(reasons), list(errors))
 
 
-@lru_cache(maxsize=32)
-def validator(form: str, version: int, _language: str | None) -> Validator:
+@cached_in_language
+def validator(form: str, version: int) -> Validator:
     """It remembers no answer between requests, so none outlives an erasure in memory."""
     return Validator(form, version, remembered_values=0)
 
@@ -190,7 +190,7 @@ class Store:
         )
 
     def checked(self, record: records.Screened) -> Checked:
-        check = validator(record.form, record.form_version, translation.get_language()).check
+        check = validator(record.form, record.form_version).check
         checked = check(record.answers)
         # An emergency is stored even if some other answer is wrong.
         if not checked.answers["urgent_signs"]:

@@ -11,6 +11,7 @@ from screening.records.models.phones import Phone, Receipt
 from screening.records.models.places import Facility, Site, Village
 from screening.records.models.referrals import Attempt, Referral
 from screening.records.models.screenings import Flag, Revision, Screening
+from screening.records.models.translations import Translation
 from screening.records.models.verification import Verification
 
 __all__ = [
@@ -37,6 +38,7 @@ __all__ = [
     "Screening",
     "Site",
     "StoredFile",
+    "Translation",
     "Verification",
     "Village",
 ]

@@ -205,6 +205,8 @@ def test_drafts_and_visits_of_an_earlier_form_arrive_marked_with_it(
 def test_an_update_cut_halfway_leaves_the_app_working_in_each_language(
     app, server, network, update_server, settings
 ):
+    for language, _name in reversed(settings.LANGUAGES):
+        app.switch_language(language)
     network.cut()
     app.register("Asha")
     update_server()

@@ -108,6 +108,8 @@ def test_every_screen_is_accessible_and_translated(blank_app, office, language):
 
 @pytest.mark.parametrize("language", LANGUAGES[1:])
 def test_switching_language_offline_keeps_the_answers_and_errors_follow(app, server, language):
+    app.switch_language(language)
+    app.switch_language("en")
     server.stop()
     app.register("सीता")
     app.begin()
@@ -125,6 +127,17 @@ def test_switching_language_offline_keeps_the_answers_and_errors_follow(app, ser
     app.shows(translated)
     app.page.go_back()
     expect(app.main.locator(".chosen")).to_have_attribute("value", "child")
+
+
+def test_a_phone_keeps_only_the_languages_used_on_it_and_says_so_offline(app, server):
+    kept = """caches.keys()
+      .then((names) => caches.open(names.find((name) => name.startsWith("packs"))))
+      .then((cache) => cache.keys()).then((all) => all.map(({ url }) => url.split("/").pop()))"""
+    assert app.page.evaluate(kept) == ["en"]
+    server.stop()
+    app.page.click("header button[lang=hi]")
+    app.shows(app.says("language_needs_network"))
+    assert app.open().unlock().page.get_attribute("html", "lang") == "en"
 
 
 def test_a_first_sign_in_takes_the_language_of_her_site(blank_app, office):
