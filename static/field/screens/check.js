@@ -140,10 +140,10 @@ function answersList(book, draft, steps) {
     heading(draft.person, words.check_answers),
     review && reviewState(checked) === "needs_fix" && h("div.card.notice", reviewInWords(review)),
     secondLook(draft) && h("p.card.notice", secondLook(draft)),
-    h("ul.rows", steps.filter((step) => isAnswered(draft, step)).map(row)),
-    h("div.docked", next && isChanged(draft)
+    next && isChanged(draft)
       ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
-      : button("button.button", words.see_result, () => showResult(book, latest(book, draft)))),
+      : button("button.button", words.see_result, () => showResult(book, latest(book, draft))),
+    h("ul.rows", steps.filter((step) => isAnswered(draft, step)).map(row)),
     button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
   ];
 }
