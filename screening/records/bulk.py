@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models.sql import Query
 
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=models.Model)
@@ -77,7 +78,7 @@ def prepared(field: Any, values: Sequence[Any]) -> Sequence[Any]:
 def reader(model: type[Row], vendor: str) -> tuple[str, Callable[[list[Any]], list[Row]]]:
     """The start of a query for whole rows, and what turns its result into them."""
     database, fields, table = connections[DEFAULT_DB_ALIAS], fields_of(model), model._meta.db_table
-    compiler = database.ops.compiler("SQLCompiler")(None, database, DEFAULT_DB_ALIAS)
+    compiler = database.ops.compiler("SQLCompiler")(Query(model), database, DEFAULT_DB_ALIAS)
     converters = compiler.get_converters([field.get_col(table) for field in fields.values()])
     names, columns = list(fields), ", ".join(f'"{field.column}"' for field in fields.values())
 

@@ -29,9 +29,9 @@ def as_day(text: str | None) -> date | None:
 
 
 def details_of(history: History) -> Fields:
-    fields = {}
+    fields: Fields = {}
     # What a phone said of someone whom the server does not know.
-    described = next(
+    described: Fields = next(
         (fact.data["about"] for fact in history.facts if "about" in fact.data and fact.held), {}
     )
     for detail, names in DETAILS.items():

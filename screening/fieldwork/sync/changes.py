@@ -92,7 +92,7 @@ def people_for_phone(
 ) -> list[dict[str, Any]]:
     ids = [person.pk for person in people]
     screenings = screenings_by_person(ids)
-    sent = [
+    sent: list[dict[str, Any]] = [
         {name: getattr(person, name) for name in PERSON_FIELDS}
         | {"village": person.village_id, "screenings": screenings[person.pk]}
         for person in people

@@ -96,7 +96,8 @@ class Store:
         if is_old:
             is_known = record.kind == "referral" and record.person_id in self.ledger.people
             history = self.ledger.history(record.person_id) if is_known else None
-            seen = self.fetched_at and min(self.fetched_at, when.moment)
+            # One that was still queued at the last sync was made in sight of who knows what.
+            seen = self.fetched_at if self.fetched_at and self.fetched_at <= when.moment else None
             record = format_1.upgraded(record, seen, history)
         origin = Origin(
             self.author, second_version or record.id, self.moment_of(record, when), seen=record.seen

@@ -87,7 +87,7 @@ class Walk:
                 # Word of one referral says nothing of an emergency, or of another referral.
                 is_hearsay = fact.get("referral") and not fact.get("signed")
                 is_spared = is_hearsay and (step.urgent or step.step == "chase")
-                went_at = self.reached_clinic.get(fact.get("referral") or "", fact["at"])
+                went_at = self.reached_clinic.get(fact.get("referral") or "", int(fact["at"]))
                 return is_own_need(step, fact) or (step.since <= went_at and not is_spared)
         return True
 

@@ -24,7 +24,7 @@ def mismatches(screening: Screening, person: Person | None = None) -> dict[str, 
     person, answers = person or screening.person, screening.answers
     if screening.source == Screening.Source.FAMILY:
         return {}
-    known = {"age": person.age_on(screening.taken_on), "sex": person.sex or None}
+    known: dict[str, Any] = {"age": person.age_on(screening.taken_on), "sex": person.sex or None}
     known["education_years"] = person.education_years
     if person.stated_age_on and person.stated_age is not None:
         years_later = (person.stated_age_on - screening.taken_on).days // 365

@@ -148,7 +148,8 @@ class Ledger:
             data["referral"] = str(pk)
         author, day = origin.author, origin.day or self.day_of(origin.at or at, person_id)
         # By position, which is several times quicker than by name.
-        fact = Fact(pk, record, kind, data, *author, at, day, self.now, seen, origin.held)
+        values = (pk, record, kind, data, *author, at, day, self.now, seen, origin.held)
+        fact = Fact(*values)
         self.facts[record].append(fact)
         self.added.append(fact)
         self.histories.pop(kept, None)

@@ -61,14 +61,17 @@ def test_a_late_outcome_wipes_no_diagnosis(either_phone, reviewer, staff_first):
     assert Person.objects.get().next_step == "care_visit"
 
 
-def test_changes_to_different_details_all_hold(either_phone, reviewer, site):
+@pytest.mark.parametrize("batch_size", [1, 100])
+def test_changes_to_different_details_all_hold(either_phone, reviewer, site, batch_size):
     _, person = synced(either_phone)
     village = site.village_set.exclude(pk=person.village_id).get()
-    either_phone.change(person.pk, phone="0770")
     services.change_details(
         person=person, changes={"name": "Gita", "village": village}, actor=reviewer
     )
-    either_phone.sync()
+    time.sleep(0.003)
+    either_phone.call(person.pk, "absent")
+    either_phone.change(person.pk, phone="0770")
+    either_phone.sync(batch_size)
     stored = Person.objects.values_list("name", "village", "phone", "has_conflict").get()
     assert stored == ("Gita", village.pk, "0770", False)
 

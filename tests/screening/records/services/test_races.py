@@ -141,7 +141,6 @@ def test_a_familys_two_taps(running, office, rival):
         second = {"clear": post("memory/halves/", again="informant"), "again": post("again/")}
         replies = at_once(number, first, second.get(rival, post("delete/")))
         assert {reply.status_code for reply in replies} <= {302, 404}
-        kept = office(
-            f"[Person.objects.filter(pk={pk!r}).count(), Revision.objects.filter(screening__person={pk!r}).count()]"
-        )
+        revisions = f"Revision.objects.filter(screening__person={pk!r})"
+        kept = office(f"[Person.objects.filter(pk={pk!r}).count(), {revisions}.count()]")
         assert kept == ([0, 0] if "delete" in rival else [1, 1])
