@@ -315,7 +315,8 @@ class Text(Answer):
 
     def to_python(self, value: Any) -> str | None:
         text = "" if value is None else str(value).replace("\r\n", "\n").strip()
-        if any(unicodedata.category(c) in ("Cc", "Cs") and not c.isspace() for c in text):
+        controls = (c for c in text if unicodedata.category(c) in ("Cc", "Cs"))
+        if not text.isprintable() and not all(map(str.isspace, controls)):
             raise ValidationError(_("Remove the characters that are not text."))
         if self.max_length and len(text) > self.max_length:
             raise ValidationError(_("Use %s characters or fewer.") % self.max_length)

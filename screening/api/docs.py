@@ -1,6 +1,7 @@
 """The OpenAPI document as a plain page: Swagger UI needs inline styles and a megabyte of script."""
 
 import json
+import shlex
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -9,7 +10,7 @@ from django.utils.translation import gettext as _
 from ninja import NinjaAPI
 from ninja.openapi.docs import DocsBase
 
-from screening.api.rows import MAX_BYTES
+from screening.api.rows import MAX_BYTES, result_of
 from screening.api.schemas import RESULT, JsonSchema
 
 JSON = "application/json"
@@ -18,7 +19,9 @@ JSON = "application/json"
 class PlainDocs(DocsBase):
     def render_page(self, request: HttpRequest, api: NinjaAPI, **kwargs: Any) -> HttpResponse:
         document = api.get_openapi_schema(path_params=kwargs)
-        operations = [_operation(path, item["post"]) for path, item in document["paths"].items()]
+        operations = [
+            _operation(request, path, item["post"]) for path, item in document["paths"].items()
+        ]
         context = {
             "description": api.description,
             "operations": operations,
@@ -29,19 +32,33 @@ class PlainDocs(DocsBase):
         return render(request, "api/docs.html", context)
 
 
-def _operation(path: str, operation: dict[str, Any]) -> dict[str, Any]:
+def _operation(request: HttpRequest, path: str, operation: dict[str, Any]) -> dict[str, Any]:
     row = operation["requestBody"]["content"][JSON]["schema"]
+    example = row["examples"][0]
+    given_id, result = result_of(path.rpartition("/")[2], example)
+    lines = [
+        f"curl {shlex.quote(request.build_absolute_uri(path))}",
+        f"-H 'Content-Type: {JSON}'",
+        f"-d {shlex.quote(json.dumps(example))}",
+    ]
     return {
         **operation,
         "path": path,
         "properties": _properties(row),
-        "example": json.dumps(row["examples"][0], indent=1),
+        "call": " \\\n  ".join(lines),
+        "reply": json.dumps({"id": given_id, **result.public()}, indent=1, ensure_ascii=False),
     }
 
 
 def _properties(schema: JsonSchema) -> list[dict[str, Any]]:
     return [
-        {"name": name, "description": each["description"], "values": _values(each)}
+        {
+            "name": name,
+            "description": each["description"],
+            "hint": each.get("x-hint"),
+            "values": _values(each),
+            "meanings": list(each.get("x-meanings", {}).items()),
+        }
         for name, each in schema["properties"].items()
     ]
 

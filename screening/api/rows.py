@@ -1,4 +1,4 @@
-"""From a request's body to a checked row."""
+"""From a request's body to its result."""
 
 import json
 from typing import Any
@@ -10,9 +10,12 @@ from ninja.errors import HttpError
 from modeling.tables import column_name
 from questionnaires.models import QUESTIONNAIRES
 from questionnaires.validation import Checked
+from screening.instruments.assess import assess
 from screening.reading.answers import AnswerReader
 from screening.reading.headings import Headings
 from screening.reading.near_misses import NearMisses
+from screening.records.model_versions import active_model
+from screening.results.result import Result
 
 MAX_BYTES = 65_536
 MOST_KEYS = 500
@@ -30,6 +33,12 @@ def read_row(request: HttpRequest) -> dict[str, Any]:
     if not isinstance(row, dict):
         raise HttpError(400, _("Send one row as a JSON object."))
     return row
+
+
+def result_of(form: str, row: dict[str, Any]) -> tuple[str | int | None, Result]:
+    """The caller's id, and the result."""
+    given_id, checked = check_row(form, row)
+    return given_id, assess(form, checked, active_model(form))
 
 
 def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked]:

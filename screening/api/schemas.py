@@ -29,6 +29,10 @@ def _property(field: fields.Answer) -> JsonSchema:
     """The plainest way to give the answer. Files' spellings, such as "yes", are accepted too."""
     schema: JsonSchema = {"description": field.verbose_name}
     values = [value for value, _label in field.options]
+    if field.options:
+        schema["x-meanings"] = {str(value): label for value, label in field.options}
+    if field.help_text:
+        schema["x-hint"] = field.help_text
     or_null = ["null"] if field.blank else []
     if isinstance(field, fields.Number):
         low, high = field.possible
@@ -49,8 +53,16 @@ def _share(description: Any) -> JsonSchema:
 
 _RESULT_PROPERTIES: dict[str, JsonSchema] = {
     "id": ID,
-    "status": {"enum": Status.values, "description": _("Whether the row could be scored.")},
-    "advice": {"enum": [*Advice.values, None], "description": _("What to do next.")},
+    "status": {
+        "enum": Status.values,
+        "description": _("Whether the row could be scored."),
+        "x-meanings": dict(Status.choices),
+    },
+    "advice": {
+        "enum": [*Advice.values, None],
+        "description": _("What to do next."),
+        "x-meanings": dict(Advice.choices),
+    },
     "probability": _share(_("Of dementia now. For the future form, within 14 years.")),
     "probability_low": _share(_("The low end of its range.")),
     "probability_high": _share(_("The high end of its range.")),

@@ -8,11 +8,9 @@ from ninja import NinjaAPI
 from ninja.errors import HttpError
 
 from screening.api.docs import JSON, PlainDocs
-from screening.api.rows import check_row, read_row
+from screening.api.rows import read_row, result_of
 from screening.api.schemas import RESULT, row_schema
 from screening.instruments import SCORED
-from screening.instruments.assess import assess
-from screening.records.model_versions import active_model
 from screening.results.result import Result, Status
 
 DESCRIPTION: Any = _(
@@ -62,8 +60,7 @@ def add_form(form: str) -> None:
         },
     )
     def score(request: HttpRequest) -> HttpResponse:
-        given_id, checked = check_row(form, read_row(request))
-        result = assess(form, checked, active_model(form))
+        given_id, result = result_of(form, read_row(request))
         return respond(given_id, result, 422 if result.status == Status.INVALID else 200)
 
 

@@ -1,9 +1,11 @@
 """The upload's form, and the questions of its preview."""
 
 from copy import deepcopy
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -51,6 +53,18 @@ class UploadForm(forms.Form):
         return self.cleaned_data["file"]
 
 
+class QuickSelect(forms.Select):
+    """A template for each option takes a second, with a list for each of a form's columns."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = (
+            (key, " selected" if key == value else "", label)
+            for key, label in cast(list[tuple[str, Any]], self.choices)
+        )
+        listed = format_html_join("", '<option value="{}"{}>{}</option>', options)
+        return format_html('<select name="{}" id="{}">{}</select>', name, attrs["id"], listed)
+
+
 class PreviewForm(forms.Form):
     """Whatever is not sent stays as it was."""
 
@@ -86,9 +100,11 @@ class PreviewForm(forms.Form):
         label = _("All the rows that you have not answered")
         self.ask("others", label, others, choices.others or UNSAID)
 
-    def ask(self, name: str, label: Any, options: Any, initial: str, **more: Any) -> Any:
+    def ask(
+        self, name: str, label: Any, options: Any, initial: str, widget: Any = QuickSelect
+    ) -> Any:
         self.fields[name] = forms.ChoiceField(
-            label=label, choices=options, initial=initial, required=False, **more
+            label=label, choices=options, initial=initial, required=False, widget=widget
         )
         return self[name]
 

@@ -85,12 +85,15 @@ class Plan:
 
     def settle(self, row: Row, stored: list[Stored]) -> None:
         """A person has one screening of a form on a day."""
-        answers = 0 if self.kind == PEOPLE else fingerprint(row.checked.answers)
         counted = [
             s for s in stored if not (s.is_withdrawn and s.screening_id in self.register.undone)
         ]
-        if any(fingerprint(each.answers) == answers for each in counted):
+        if counted and fingerprint(row.checked.answers) in (
+            fingerprint(s.answers) for s in counted
+        ):
             return
+        # Within a file the fields are in one order, so their values say all.
+        answers = 0 if self.kind == PEOPLE else hash(str([*row.checked.answers.values()]))
         occasion = (row.person_id, row.day)
         first, first_answers = self.earlier.setdefault(occasion, (row.number, answers))
         if answers != first_answers:

@@ -5,6 +5,7 @@ import hmac
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from functools import cache
 from typing import NamedTuple
 from uuid import UUID
 
@@ -29,11 +30,16 @@ class Question(NamedTuple):
     answer: str
 
 
+@cache
+def signing_key(secret: str) -> bytes:
+    """As in Django's salted_hmac, which works it out again for every call."""
+    return hashlib.sha256(f"import{secret}".encode()).digest()
+
+
 def derived_id(*facts: object) -> UUID:
     """The same for the same facts. It is keyed, so that an erased person's id tells nothing."""
-    # What salted_hmac gives, which takes three times as long.
-    key = hashlib.sha256(f"import{settings.SECRET_KEY}".encode()).digest()
-    digest = hmac.digest(key, "\n".join(map(str, facts)).encode(), "sha256")
+    message = "\n".join(map(str, facts)).encode()
+    digest = hmac.new(signing_key(settings.SECRET_KEY), message, "sha256").digest()
     return UUID(bytes=digest[:16], version=4)
 
 
@@ -86,7 +92,7 @@ class Register:
             self.index[clue].append(pk)
 
     def holders(self, identity: UUID) -> set[UUID]:
-        ids = {identity, *self.aliases.get(identity, ())}
+        ids = (identity, *self.aliases.get(identity, ()))
         return {pk for pk in ids if pk in self.people or pk in self.erased or pk in self.mistakes}
 
     def place(self, row: Row) -> None:
@@ -98,7 +104,8 @@ class Register:
             numbers = self.ids_for(row.reference, given.village_id)
             number = numbers[0]
             own = derived_id(number, own)
-        ours = self.holders(own) or self.holders(number)
+        settled = self.holders(own)
+        ours = settled or (self.holders(number) if numbers else settled)
         if self.erased and not (ours or row.reference or given.birth_date):
             years = range(given.birth_year - SAME_YEAR, given.birth_year + SAME_YEAR + 1)
             ours = {
@@ -111,7 +118,7 @@ class Register:
             row.errors[column] = _(
                 "This person is marked as registered by mistake. Undo that first."
             )
-        elif settled := self.holders(own) & self.people.keys():
+        elif settled := {pk for pk in settled if pk in self.people}:
             self.join(row, min(settled), [])
         else:
             self.weigh(row, own, numbers)

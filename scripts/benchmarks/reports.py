@@ -93,7 +93,7 @@ def importing(desk: RemoteDesk, phone: SyncClient, where: str) -> Iterator[Figur
     )
     if f"{IMPORTED_ROWS:,} New screenings" not in page.text:
         raise RuntimeError(page.text)
-    yield Figure(f"import of {IMPORTED_ROWS:,} rows into {where}", taken, "s", 30)
+    yield Figure(f"import of {IMPORTED_ROWS:,} rows into {where}", taken, "s", 10)
     yield Figure(f"slowest sync during that import, {where}", max(waits), "s")
 
 

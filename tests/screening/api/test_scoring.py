@@ -1,4 +1,5 @@
 import json
+import shlex
 
 import pytest
 import schemathesis
@@ -152,6 +153,14 @@ def test_the_openapi_page_is_accessible_and_needs_nothing_from_elsewhere(server,
     for summary in page.locator("summary").all():
         summary.click()
     assert page.get_by_text("iqcode_16", exact=True).is_visible()
+    assert "5: Much worse" in page.locator("dt:has-text('iqcode_7') + dd").inner_text()
+    for call, reply in zip(
+        *(page.locator(each).all() for each in (".call", ".reply")), strict=True
+    ):
+        _curl, url, _, _header, _, body = shlex.split(call.inner_text().replace("\\\n", ""))
+        assert page.request.post(url, data=json.loads(body)).json() == json.loads(
+            reply.inner_text()
+        )
     assert complaints == []
     assert all(url.startswith(server.url) for url in requests)
     assert_accessible(page)
