@@ -109,7 +109,7 @@ class PreviewForm(forms.Form):
         return self[name]
 
     def column(self, name: str, column: Json) -> Any:
-        options = [(NOTHING, _("Not read")), *self.titles.items()]
+        options = [(NOTHING, gettext("Not read")), *self.titles.items()]
         if column["likely"]:
             return self.ask(name, column["heading"], [(UNSAID, _("Choose")), *options], UNSAID)
         return self.ask(name, column["heading"], options, column["field"] or NOTHING)

@@ -110,9 +110,10 @@ def as_imported(row: Row, plan: Plan) -> services.ImportedRow:
     pk, site = cast(UUID, row.person_id), plan.site.pk
     person = screening = None
     if row.adds_person:
-        person = Person(id=pk, site_id=site, **row.entry._asdict())
+        person = bulk.new(Person, id=pk, site_id=site, **row.entry._asdict())
     if row.screening_id:
-        screening = Screening(
+        screening = bulk.new(
+            Screening,
             id=row.screening_id,
             person_id=pk,
             form=plan.kind,

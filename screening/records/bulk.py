@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
+from django.db.models.base import ModelState
 from django.db.models.sql import Query
 
 Item = TypeVar("Item")
@@ -112,6 +113,24 @@ def pairs(model: type[models.Model], name: str, ids: Collection[UUID]) -> dict[U
     statement = f"SELECT id, {name} FROM {model._meta.db_table} WHERE id IN ({marks(ids)})"
     found = rows(statement, prepared(model._meta.pk, list(ids))) if ids else []
     return {as_uuid(pk): as_uuid(value) for pk, value in found}
+
+
+@cache
+def defaults_of(model: type[models.Model]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Each field's default: those that are fixed, and the functions that make the others."""
+    fields = fields_of(model)
+    made = {
+        name: f.default for name, f in fields.items() if f.has_default() and callable(f.default)
+    }
+    return {name: f.get_default() for name, f in fields.items() if name not in made}, made
+
+
+def new(model: type[Row], **values: Any) -> Row:
+    """As `model(**values)`, by attribute name, and quicker."""
+    (fixed, made), row = defaults_of(model), model.__new__(model)
+    vars(row).update(fixed, _state=ModelState(), **values)
+    vars(row).update({name: make() for name, make in made.items() if name not in values})
+    return row
 
 
 def insert(records: Sequence[models.Model]) -> None:

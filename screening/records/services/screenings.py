@@ -54,7 +54,8 @@ def add_version(
         raise ValueError("Invalid answers are never stored as a screening.")
     answers, author = checked.known(), origin.author
     ledger.new_revisions.append(
-        Revision(
+        bulk.new(
+            Revision,
             screening_id=screening.pk,
             number=number,
             form_version=checked.version,
