@@ -43,6 +43,7 @@ OTHER_UNIT_NAMES = {YEARS: {"साल", "yearsold"}, "mass-kilogram": {"kgs"}, 
 # As in "4 - A bit worse", and in "A bit worse (4)".
 CODE_THEN_LABEL = re.compile(r"\(?(?P<code>\w+) ?[-–=:,.) ] ?(?P<label>.+)")
 LABEL_THEN_CODE = re.compile(r"(?P<label>.+) ?\((?P<code>\w+)\)")
+ROUGHLY = re.compile(r"^(about|approx\.?|~|लगभग) ?(?=\d)")
 AMOUNT = re.compile(r"(?P<number>[\d.,]+) ?(?P<unit>\D+)")
 
 
@@ -135,7 +136,7 @@ class Number(Answer):
 
     def number_in(self, word: str) -> int | float | None:
         """Only its own unit may follow the number: 65 months are not 65 years."""
-        if (number := read_number(word)) is not None:
+        if (number := read_number(word := ROUGHLY.sub("", word))) is not None:
             return number
         if self.unit and (amount := AMOUNT.fullmatch(word)):
             names = {name for each in locales() for name in unit_names(self.unit, each)}

@@ -11,7 +11,7 @@ import resource
 import sys
 import zipfile
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import chain, islice, repeat
 from pathlib import PurePosixPath
@@ -80,7 +80,8 @@ def uncalculated(content: bytes) -> dict[str, Gaps]:
 def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
     remembered, left = Texts().__getitem__, (sheet.start or (0, 0))[1]
     below = repeat([""] * sheet.width, max(gaps, default=0) - sheet.total_height)
-    for row, values in enumerate(chain(sheet.iter_rows(preserve_errors=True), below)):
+    rows: Iterator[Sequence[object]] = chain(sheet.iter_rows(preserve_errors=True), below)
+    for row, values in enumerate(rows):
         try:
             cells = list(map(remembered, values))
         except TypeError:  # An error cell cannot be remembered.

@@ -3,7 +3,7 @@
 from datetime import date
 from enum import Enum
 from functools import lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from questionnaires.spelling import as_word
 from screening.matching.names import same_name, sounds
@@ -49,7 +49,7 @@ class Entry(NamedTuple):
         household = self.household and as_word(self.household)
         return plain(self.name), self.village_id, household, digits, self.sex
 
-    def gaps_filled_by(self, given: "Entry") -> dict[str, object]:
+    def gaps_filled_by(self, given: "Entry") -> dict[str, Any]:
         filled = {
             name: value
             for name, own, value in zip(self._fields, self, given, strict=True)

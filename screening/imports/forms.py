@@ -14,6 +14,7 @@ from screening.imports import columns, work
 from screening.imports.choices import DIFFERENT, SAME, Choices
 from screening.imports.dates import Order
 from screening.imports.preview import Json
+from screening.reading.near_misses import NearMisses
 from screening.records import scope
 from screening.records.models import Account
 from screening.staff.screening_filters import FORMS
@@ -138,6 +139,17 @@ class PreviewForm(forms.Form):
 
     def new_dates(self) -> str:
         return self.cleaned_data["dates"] if "dates" in self.data else self.upload.dates
+
+    def habits(self) -> Choices:
+        """What may be remembered. Passing over a column that may hold a sign is said each time."""
+        choices = self.new_choices()
+        if self.upload.kind != columns.PEOPLE:
+            near_misses = NearMisses(self.upload.kind)
+            for column, _field in self.columns:
+                is_unread = choices.columns.get(column["key"]) == ""
+                if is_unread and near_misses.likely_field(column["heading"]):
+                    del choices.columns[column["key"]]
+        return choices
 
     def new_choices(self) -> Choices:
         choices = deepcopy(self.choices)

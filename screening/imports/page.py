@@ -98,7 +98,9 @@ def form_for(request: StaffRequest, check: Job, data: Any = None) -> tuple[Any, 
     """The preview and its form. Neither, once their files have gone."""
     upload = Upload(**check.arguments)
     preview = tasks.read_preview(tasks.files_of(request).filter(job=check))
-    kept = StoredFile.objects.filter(pk=upload.choices or None, expires_at__gt=timezone.now())
+    kept = StoredFile.objects.filter(
+        pk__in=filter(None, [upload.choices]), expires_at__gt=timezone.now()
+    )
     if not (preview and kept.exists()):
         return None, None
     choices, may_add = (
@@ -152,7 +154,7 @@ def confirm(request: StaffRequest, pk: UUID) -> HttpResponse:
     site = get_object_or_404(scope.sites_of(request.user), pk=upload.site)
     add_villages(request, site, form.new_villages())
     if form.cleaned_data["remember"]:
-        choices.remember(site.pk, upload.kind)
+        form.habits().remember(site.pk, upload.kind)
     is_changed = (upload, choices) != (form.upload, form.choices) or form.new_villages()
     if is_changed or preview["obstacles"] or "check" in request.POST:
         return start_check(request, upload, choices)

@@ -72,7 +72,7 @@ class Plan:
         undone = self.register.undone
         people = {r.person_id for r in batch if not r.adds_person or r.person_id in undone}
         revisions = Revision.objects.filter(screening__person__in=people, screening__form=self.kind)
-        stored = defaultdict(list)
+        stored: dict[Occasion, list[Stored]] = defaultdict(list)
         for person, day, *revision in revisions.values_list(
             "screening__person",
             "screening__taken_on",
@@ -80,7 +80,7 @@ class Plan:
             "answers",
             "screening__is_withdrawn",
         ):
-            stored[person, day].append(Stored(*revision))
+            stored[person, day].append(Stored._make(revision))
         return dict(stored)
 
     def settle(self, row: Row, stored: list[Stored]) -> None:

@@ -27,6 +27,7 @@ TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100}
 NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, *fields.ZERO_WORDS}
 # "As in the row above."
 DITTO = re.compile(r"[-– ]*(do|ditto|same|same as above|तदैव|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE)
+TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|कुल( योग)?|योग", re.IGNORECASE)
 EARLIEST_VISIT, LONG_AGO = date(2000, 1, 1), timedelta(days=3 * 365)
 OLDEST_YEAR = 1890
 
@@ -76,7 +77,12 @@ def read_name(most: fields.Text, text: str) -> str:
     name = read_text(most, text)
     # Na and Nan are names, unless a program wrote them.
     is_blank = name.casefold() in NOTHING and name not in ("Na", "Nan")
-    if is_blank or DITTO.fullmatch(name) or not any(map(str.isalpha, name)):
+    if (
+        is_blank
+        or TOTAL.fullmatch(name)
+        or DITTO.fullmatch(name)
+        or not any(map(str.isalpha, name))
+    ):
         raise ValidationError(_("Give the person's name."))
     return name
 

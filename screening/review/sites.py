@@ -8,6 +8,7 @@ from django.db.models import Count
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
+from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from modeling.tables import TableError
@@ -71,7 +72,7 @@ def set_up(request: StaffRequest) -> HttpResponse:
         try:
             setup = Setup(form.cleaned_data["file"])
         except TableError as error:
-            form.add_error("file", error.translated(_))
+            form.add_error("file", error.translated(gettext))
         else:
             if not (faults := setup.faults):
                 setup.save(request.user)

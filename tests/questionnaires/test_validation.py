@@ -31,6 +31,7 @@ def test_the_memory_check_has_27_items():
         ("age", "७२", 72),
         ("age", "٧٢", 72),
         ("age", " 72.0 ", 72),
+        ("age", "About 72 years", 72),
         ("bmi", "23,5", 23.5),
         ("bmi", "२३,५", 23.5),
         ("bmi", "2.35E+01", 23.5),

@@ -35,7 +35,8 @@ class ImportedRow(NamedTuple):
 
 
 def fill_gaps(ledger: Ledger, row: ImportedRow, origin: Origin) -> None:
-    history, data = ledger.history(row.person_id), {}
+    history = ledger.history(row.person_id)
+    data: dict[str, Any] = {}
     for column, value in row.fills.items():
         name = column.removesuffix("_id")
         if name == "birth_date":

@@ -20,7 +20,7 @@ from screening.records.models import Account, Facility, Site, Village
 from screening.records.models.places import time_zones
 
 SITE_FACTS = ["country", "language", "time_zone"]
-LABELS = {
+LABELS: dict[str, list[Any]] = {
     "site": [gettext_lazy("Site")],
     "country": [gettext_lazy("Country")],
     "language": [gettext_lazy("Language")],

@@ -70,6 +70,7 @@ PAGES: dict[str, Any] = {
     "data:exports": _("Export"),
     "data:imports": _("Import"),
     "data:confirm_import": _("Import"),
+    "data:undo_import": _("Undo an import"),
     "data:import_template": _("A template for importing"),
     "data:task": _("An export, report or import"),
     "data:cancel": _("An export, report or import"),

@@ -116,6 +116,9 @@ def test_a_column_that_may_hold_a_sign_must_be_answered_for(desk, site):
     preview = desk.preview(as_csv(paper(urgent="yes")), site.pk)
     assert "looks like urgent_signs" in preview.confirm().text
     assert not Screening.objects.exists()
+    assert "Import 1 row" in answer(preview, {"urgent": "(nothing)"}, remember="on").text
+    preview = desk.preview(as_csv(paper(urgent="yes")), site.pk)
+    assert "looks like urgent_signs" in preview.text
     answer(preview, {"urgent": "urgent_signs"}).confirm()
     assert Screening.objects.get().advice == "urgent"
 
@@ -186,6 +189,7 @@ def test_each_villages_sheet_is_imported_into_that_village(desk, site, villages)
     [
         ({"name": "???? ????"}, "letters were lost"),
         ({"name": "-do-"}, "Give the person's name"),
+        ({"name": "Grand Total"}, "Give the person's name"),
         ({"phone": "9.15550E+11"}, "cut this number short"),
         ({"consent": "No"}, "without their consent"),
         (dict.fromkeys(list(memory_answers())[4:]), "No question is answered"),

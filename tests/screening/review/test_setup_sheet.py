@@ -22,6 +22,8 @@ North ;India;English;asia/kolkata;रामपुर;District  Hospital;sita;स
 NORTH;;;;Lake;district hospital;ravi;;Reviewer
 South;uk;;Europe/London;Lake;;Ravi;;
 """
+IN_HINDI = CLEAN.replace(HEADER, "साइट,देश,भाषा,टाइम ज़ोन,गाँव,स्वास्थ्य केंद्र,यूज़रनेम,नाम,भूमिका")
+IN_HINDI = IN_HINDI.replace("reviewer", "समीक्षक").replace("IN", "भारत")
 
 
 def workbook(text):
@@ -38,8 +40,8 @@ def upload(admin, content):
 
 @pytest.mark.parametrize(
     "content",
-    [CLEAN.encode(), AS_TYPED.encode("utf-16"), workbook(CLEAN)],
-    ids=["clean", "typed", "xlsx"],
+    [CLEAN.encode(), AS_TYPED.encode("utf-16"), workbook(CLEAN), IN_HINDI.encode()],
+    ids=["clean", "typed", "xlsx", "Hindi"],
 )
 def test_one_sheet_sets_up_everything_and_a_second_upload_adds_nothing(admin, content):
     assert upload(admin, content).url == "/staff/accounts/?state=invited"
