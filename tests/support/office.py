@@ -4,8 +4,6 @@ import json
 import subprocess
 import sys
 
-from tests.support.server import ROOT
-
 SHELL = """
 import json, sys, traceback
 from django.contrib.auth.hashers import make_password
@@ -44,7 +42,7 @@ class Office:
     def __init__(self, server):
         code = f"exec({SHELL!r}, {{}})"
         self.process = subprocess.Popen(
-            [sys.executable, ROOT / "manage.py", "shell", "--no-imports", "--command", code],
+            [sys.executable, server.root / "manage.py", "shell", "--no-imports", "--command", code],
             env=server.environment,
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,

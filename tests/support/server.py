@@ -71,7 +71,8 @@ class Service:
 class Server(Service):
     """`manage.py serve` on its own data folder, with the rate limits out of the way."""
 
-    def __init__(self, data_dir, **environment):
+    def __init__(self, data_dir, root=ROOT, **environment):
+        self.root = root
         self.data_dir = Path(data_dir)
         self.data_dir.mkdir(parents=True, exist_ok=True)
         self.log = self.data_dir / "server.log"
@@ -86,12 +87,12 @@ class Server(Service):
             "TMPDIR": str(self.data_dir.parent),
             **environment,
         }
-        self.command = [sys.executable, ROOT / "manage.py", "serve", "--port", self.port]
+        self.command = [sys.executable, self.root / "manage.py", "serve", "--port", self.port]
         self.options = {"env": self.environment}
 
     def manage(self, *arguments):
         """Runs a command on this server's data, and returns what it printed."""
-        command = [sys.executable, ROOT / "manage.py", *map(str, arguments)]
+        command = [sys.executable, self.root / "manage.py", *map(str, arguments)]
         done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
         return done.stdout

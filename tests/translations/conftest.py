@@ -1,27 +1,17 @@
-import shutil
-import sys
-
 import pytest
 from django.test import Client
 from django.utils import translation
 
-from screening.assets import ROOT
 from screening.languages import installed
+from tests.support.checkout import copy_checkout
 from tests.support.factories import AccountFactory
 from tests.support.journey import ClientFamily
-
-SOURCE = ["locale", "modeling", "questionnaires", "screening", "scripts", "static", "templates"]
 
 
 @pytest.fixture
 def checkout(tmp_path):
     """A copy of the project, whose catalogues and fonts a test may change."""
-    copy = tmp_path / "checkout"
-    for folder in SOURCE:
-        shutil.copytree(ROOT / folder, copy / folder)
-    shutil.copy(ROOT / "manage.py", copy)
-    (copy / ".venv").symlink_to(sys.prefix)
-    return copy
+    return copy_checkout(tmp_path / "checkout")
 
 
 @pytest.fixture

@@ -21,8 +21,7 @@ def test_a_language_takes_only_a_catalogue_and_a_font(checkout, tmp_path):
     compile_all = [".venv/bin/pybabel", "compile", "--domain=django", "--directory=locale"]
     subprocess.run(compile_all, cwd=checkout, check=True)
 
-    server = Server(tmp_path / "data", WEB_PROCESSES="1")
-    server.command[1] = checkout / "manage.py"
+    server = Server(tmp_path / "data", root=checkout, WEB_PROCESSES="1")
     with server:
         family = complete_memory_check(server.url, language="gu")
         assert GUJARATI in family.text
