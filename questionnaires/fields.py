@@ -126,6 +126,7 @@ class Number(Answer):
         usual: tuple[float, float] | None = None,
         whole: bool = False,
         unit: str = "",
+        since_age: int | None = None,
         **kwargs: Any,
     ) -> None:
         super().__init__(question, **kwargs)
@@ -133,6 +134,8 @@ class Number(Answer):
         self.usual = usual or possible
         self.whole = whole
         self.unit = unit
+        # For a count of years: the age before which it cannot have begun.
+        self.since_age = since_age
 
     def number_in(self, word: str) -> int | float | None:
         """Only its own unit may follow the number: 65 months are not 65 years."""

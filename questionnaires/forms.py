@@ -85,10 +85,23 @@ class StepForm(forms.Form):
         self.is_one_tap = question.kind == "tap"
         self.offers_unknown = question.kind == "number" and bool(question.answer.unknown)
         # Sent back with the form, so that a second Continue confirms these very values.
-        self.queried = ""
+        self.queried, self.is_confirmed = "", False
         self.helper = FormHelper()
         rows = map(either_units, step.units) if step.units else map(Field, step.fields)
         self.helper.layout = Layout(*rows)
+
+    @classmethod
+    def of_answers(
+        cls, questionnaire: type[Questionnaire], step: Step, given: Answers
+    ) -> "StepForm":
+        """For answers that a script has read, and had confirmed if they were unusual."""
+        form = cls(questionnaire, step, {})
+        form.is_confirmed = True
+        for name, question in form.fields.items():
+            assert isinstance(question, Question)
+            if name in given and isinstance(given[name], list) == (question.kind == "checkbox"):
+                form.data[name] = question.as_typed(given[name])  # type: ignore[index]
+        return form
 
     def clean(self) -> Answers:
         if self.offers_unknown and UNKNOWN in self.data:
@@ -103,7 +116,7 @@ class StepForm(forms.Form):
                 errors.setdefault(name, _("Answer this question. A good guess is fine."))
         for name in typed.keys() & errors.keys():
             self.add_error(name, errors[name])
-        if not self.errors:
+        if not (self.errors or self.is_confirmed):
             self.ask_to_confirm(queries, answers)
         # What was worked out from other answers is not saved, or it would outlive them.
         return {name: answers[name] if typed[name] != "" else None for name in typed}

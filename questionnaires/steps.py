@@ -1,6 +1,6 @@
 """A screen of a form. Its branching is data, which the site and the phone both read."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -12,8 +12,8 @@ from questionnaires.conditions import Condition
 
 class Part(TextChoices):
     START = "start", _("Before you start")
-    ORIENTATION = "orientation", _("Questions for them")
-    INFORMANT = "informant", _("Questions about them")
+    ORIENTATION = "orientation", _("Memory questions")
+    INFORMANT = "informant", _("Everyday changes")
     CLOSING = "closing", _("Last questions")
     HEALTH = "health", _("Their health")
 
@@ -45,6 +45,14 @@ class Rotation(NamedTuple):
         return earlier_checks % len(self.texts) + 1
 
 
+class SecondLook(NamedTuple):
+    """This many of these answers suggest that their scale was read backwards."""
+
+    fields: Sequence[str]
+    values: tuple[Any, ...]
+    at_least: int
+
+
 class Units(NamedTuple):
     """One measure: in a single unit, or in a pair of others."""
 
@@ -73,9 +81,13 @@ class Step:
     # The label of a button that leaves the first field unknown, where a door allows that.
     opt_out: Any = ""
 
-    def is_skipped(self, answers: Mapping[str, Any]) -> bool:
+    @property
+    def skipping_conditions(self) -> list[Condition]:
         """No step is skipped for an answer that it asks for itself."""
-        return any(each.name not in self.fields and each.holds(answers) for each in self.skip_if)
+        return [each for each in self.skip_if if each.name not in self.fields]
+
+    def is_skipped(self, answers: Mapping[str, Any]) -> bool:
+        return any(each.holds(answers) for each in self.skipping_conditions)
 
 
 def one_each(part: Part, names: Iterable[str], **common: Any) -> list[Step]:

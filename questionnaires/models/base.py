@@ -9,7 +9,7 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
-from questionnaires.steps import Half, Step
+from questionnaires.steps import Half, SecondLook, Step
 
 Answers = dict[str, Any]
 # Kept among the answers, but no question: the day on which each half was answered.
@@ -23,13 +23,6 @@ URGENT_SIGNS = [
 ]
 # No one's schooling starts younger.
 SCHOOL_AGE = 3
-
-
-def too_many_years(years: float, age: float) -> str:
-    return gettext("%(years)s years is too many for someone aged %(age)s.") % {
-        "years": years,
-        "age": age,
-    }
 
 
 class Questionnaire(models.Model):
@@ -47,6 +40,7 @@ class Questionnaire(models.Model):
     implied_by: ClassVar[Mapping[str, str]] = {}
     steps: ClassVar[Sequence[Step]]
     halves: ClassVar[Sequence[Half]] = ()
+    second_look: ClassVar[SecondLook | None] = None
 
     urgent_signs = fields.Signs(
         _("Is any of this happening now?"),
@@ -89,6 +83,7 @@ class Questionnaire(models.Model):
         help_text=_("A rough number is fine: none 0, primary 5, secondary 11, a degree 15."),
         possible=(0, 40),
         usual=(0, 25),
+        since_age=SCHOOL_AGE,
         unit=fields.YEARS,
     )
 
@@ -123,10 +118,22 @@ class Questionnaire(models.Model):
     @classmethod
     def queries(cls, answers: Answers) -> dict[str, str]:
         """Answers that are possible, but unlikely beside the others."""
-        age, years = answers["age"], answers["education_years"]
-        if age and years and years > age - SCHOOL_AGE:
-            return {"education_years": too_many_years(years, age)}
-        return {}
+        age = answers["age"]
+        return {
+            name: gettext("%(years)s years is too many for someone aged %(age)s.")
+            % {"years": years, "age": age}
+            for name, since in cls.counts_of_years()
+            if age and (years := answers[name]) and years > age - since
+        }
+
+    @classmethod
+    @cache
+    def counts_of_years(cls) -> list[tuple[str, int]]:
+        """Each with the age before which it cannot have begun."""
+        ages = (
+            (name, getattr(field, "since_age", None)) for name, field in cls.answer_fields().items()
+        )
+        return [(name, age) for name, age in ages if age is not None]
 
     @classmethod
     def reconcile(cls, answers: Answers) -> Answers:
@@ -135,5 +142,7 @@ class Questionnaire(models.Model):
 
     @classmethod
     def to_ask_again(cls, answers: Answers) -> list[str]:
-        """Answers that together suggest that the scale was read backwards."""
-        return []
+        if not (rule := cls.second_look):
+            return []
+        doubted = [name for name in rule.fields if answers.get(name) in rule.values]
+        return doubted if len(doubted) >= rule.at_least else []

@@ -7,9 +7,19 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
 from questionnaires.conditions import one_of
-from questionnaires.memory_scores import IQCODE_ITEMS, NO_CHANGE, ORIENTATION_ITEMS, score_informant
-from questionnaires.models.base import Answers, Questionnaire, too_many_years
-from questionnaires.steps import ABOUT, URGENT, Deadline, Half, Part, Rotation, Step, one_each
+from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS, SOUND_HALF
+from questionnaires.models.base import Questionnaire
+from questionnaires.steps import (
+    ABOUT,
+    URGENT,
+    Deadline,
+    Half,
+    Part,
+    Rotation,
+    SecondLook,
+    Step,
+    one_each,
+)
 
 MARKS = [(1, _("Right")), (0, _("Wrong, or did not know"))]
 RATINGS = [
@@ -121,10 +131,11 @@ class MemoryQuestions(Questionnaire):
     """What every version asks."""
 
     slug = "memory"
+    second_look = SecondLook(IQCODE_ITEMS, (1, 2), at_least=SOUND_HALF["improved"] + 1)
     halves = [
         Half(
             Part.ORIENTATION,
-            _("You ask them 11 things about the date and the place."),
+            _("You ask the older person about the date and the place. About 4 minutes."),
             _(
                 "Someone is checking on an older person's memory. Please sit with that person and "
                 "ask them 11 short questions."
@@ -133,7 +144,7 @@ class MemoryQuestions(Questionnaire):
         ),
         Half(
             Part.INFORMANT,
-            _("Someone who has known them for 10 years rates 16 everyday things."),
+            _("Someone who has known them for 10 years rates 16 things. About 4 minutes."),
             _(
                 "Someone is checking on an older person's memory. Please answer 16 short questions "
                 "on how that person has changed."
@@ -273,6 +284,7 @@ class MemoryQuestions(Questionnaire):
         short=_("Years known"),
         help_text=_("A rough number is fine."),
         possible=(0, 120),
+        since_age=0,
         unit=fields.YEARS,
         column=False,
     )
@@ -299,20 +311,6 @@ class MemoryQuestions(Questionnaire):
     class Meta(Questionnaire.Meta):
         abstract = True
         verbose_name = _("Memory check")
-
-    @classmethod
-    def queries(cls, answers: Answers) -> dict[str, str]:
-        age, years = answers["age"], answers["informant_years"]
-        if age and years and years > age:
-            return super().queries(answers) | {"informant_years": too_many_years(years, age)}
-        return super().queries(answers)
-
-    @classmethod
-    def to_ask_again(cls, answers: Answers) -> list[str]:
-        complete = dict.fromkeys(cls.answer_fields()) | answers
-        if "read_backwards" not in score_informant(complete).doubts:
-            return []
-        return [name for name in IQCODE_ITEMS if complete[name] in range(NO_CHANGE)]
 
 
 class FirstMemoryCheck(MemoryQuestions):

@@ -1,7 +1,5 @@
 """The screens of a form: its questions, the choice of half, and checking the answers."""
 
-from typing import Any
-
 from django import forms
 from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect, render
@@ -9,23 +7,16 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires.answer_groups import answer_groups
 from questionnaires.forms import StepForm
-from questionnaires.steps import Half, Part, Step
-from questionnaires.validation import check
-from screening.family import journeys
-from screening.family.access import ANSWERERS, address, opened_by
-from screening.family.progress import CHECK, CHOOSE_HALF, Progress, suitable_forms
+from questionnaires.steps import Part, Step
+from screening.family import journeys, screens
+from screening.family.access import ANSWERERS, opened_by
+from screening.family.progress import CHECK, CHOOSE_HALF, HalfState, Progress, suitable_forms
 from screening.instruments import MAIN
 from screening.records.models import Link
 
 
 class NameForm(forms.Form):
-    name = forms.CharField(
-        label=_("Their name, for the report (optional)"),
-        label_suffix="",
-        max_length=100,
-        required=False,
-        widget=forms.TextInput({"class": "wide"}),
-    )
+    name = forms.CharField(label=_("Name"), max_length=100, required=False)
 
 
 def posted(request: HttpRequest) -> QueryDict | None:
@@ -55,11 +46,23 @@ def begin(request: HttpRequest, link: Link, form: str) -> HttpResponse:
     return go_on(link, form)
 
 
-@opened_by(ANSWERERS)
-def screen(request: HttpRequest, link: Link, form: str, slug: str) -> HttpResponse:
-    is_owner, progress = link.kind == Link.Kind.OWNER, Progress(link.journey, form)
-    if not is_owner and link.kind not in progress.halves:
+def progress_for(link: Link, form: str) -> Progress:
+    progress = Progress(link.journey, form)
+    if screens.half_of(link) not in ("", *progress.halves):
         raise Http404
+    return progress
+
+
+@opened_by(ANSWERERS)
+def every_screen(request: HttpRequest, link: Link, form: str) -> HttpResponse:
+    return screens.response(request, link, progress_for(link, form))
+
+
+@opened_by([*ANSWERERS, Link.Kind.SENT])
+def screen(request: HttpRequest, link: Link, form: str, slug: str) -> HttpResponse:
+    if link.kind == Link.Kind.SENT and slug == CHECK and request.method == "POST":
+        return redirect("family:sent")
+    is_owner, progress = link.kind == Link.Kind.OWNER, progress_for(link, form)
     if slug == CHECK:
         return check_answers(request, link, progress)
     if slug == CHOOSE_HALF and is_owner and progress.halves:
@@ -73,65 +76,34 @@ def screen(request: HttpRequest, link: Link, form: str, slug: str) -> HttpRespon
 
 
 def ask(request: HttpRequest, link: Link, progress: Progress, step: Step) -> HttpResponse:
-    saved = progress.answers | journeys.rotation_turn(link.journey, step)
-    if site := link.journey.person.site:
-        saved = {"country": site.country, **saved}
-    form = StepForm(progress.questionnaire, step, posted(request), saved)
+    form = StepForm(progress.questionnaire, step, posted(request), progress.offered_answers(step))
     if form.is_valid():
         journeys.save_step(link=link, form=progress.form, step=step, answers=form.cleaned_data)
         return go_on(link, progress.form, step.part)
-    steps = progress.questionnaire.steps_in(step.part)
-    context = {
-        "link": link,
-        "slug": progress.form,
-        "form": form,
-        "number": steps.index(step) + 1,
-        "total": len(steps),
-        "back": progress.previous_screen(step),
-    }
-    if link.kind != Link.Kind.OWNER and step is steps[0]:
-        context["back"] = None
-    return render(request, "family/step.html", context)
+    return render(
+        request, "family/step.html", screens.step_context(link, progress, step) | {"form": form}
+    )
 
 
 def choose_half(request: HttpRequest, link: Link, progress: Progress) -> HttpResponse:
     if progress.unanswered(Part.START):
         return go_on(link, progress.form)
-    finished = progress.finished_halves()
-    if (kind := request.POST.get("invite")) in progress.halves and kind not in finished:
-        journeys.open_link(journey=link.journey, kind=kind)
+    if (kind := request.POST.get("invite")) in progress.halves:
+        if kind not in progress.finished_halves():
+            journeys.open_link(journey=link.journey, kind=kind)
         return redirect(f"{request.path}#{kind}")
     if (kind := request.POST.get("withdraw")) in progress.halves:
         link.journey.links.filter(kind=kind).delete()
-        return redirect(request.path)
-    if (kind := request.POST.get("again")) in progress.halves:
+    elif (kind := request.POST.get("again")) in progress.halves:
         journeys.clear_half(journey=link.journey, form=progress.form, half=kind)
-        return redirect(request.path)
-    invitations = {other.kind: other for other in link.journey.links.all()}
-
-    def describe(half: Half) -> dict[str, Any]:
-        part = half.part
-        steps, left = progress.steps(part), progress.unanswered(part)
-        return {
-            **half._asdict(),
-            "is_done": part in finished,
-            "is_begun": 1 < len(steps) - len(left) < len(steps),
-            "must_wait": progress.is_closed(part),
-            "screen": (progress.next_in(part) or steps[0]).slug,
-            "address": part in invitations and address(request, invitations[part]),
-        }
-
-    closing = progress.next_in(Part.CLOSING)
-    context = {
-        "link": link,
-        "slug": progress.form,
-        "halves": [describe(half) for half in progress.questionnaire.halves],
-        "finished": finished,
-        "refused": progress.answers.get("agreed") == 0,
-        "away": progress.answers.get("agreed", 1) is None,
-        "result_screen": closing.slug if closing else CHECK,
-    }
-    return render(request, "family/halves.html", context)
+    elif (kind := request.POST.get("stop")) in progress.halves:
+        journeys.stop_half(link=link, form=progress.form, half=kind)
+    else:
+        states = tuple(map(progress.state_of, progress.halves))
+        return render(
+            request, "family/halves.html", screens.halves_context(request, link, progress, states)
+        )
+    return redirect(request.path)
 
 
 def check_answers(request: HttpRequest, link: Link, progress: Progress) -> HttpResponse:
@@ -141,8 +113,8 @@ def check_answers(request: HttpRequest, link: Link, progress: Progress) -> HttpR
     if not is_owner and progress.next_in(link.kind):
         return go_on(link, form)
 
-    questionnaire, answers = progress.questionnaire, progress.counted_answers()
-    answers |= check(form, answers, questionnaire.version).known()
+    questionnaire, counted = progress.questionnaire, progress.counted_answers()
+    answers = {name: each for name, each in progress.with_worked_out().items() if name in counted}
     groups = [g for g in answer_groups(questionnaire, answers) if is_owner or g.part == link.kind]
     shown = {row.field for group in groups for row in group.rows}
     doubted = [name for name in questionnaire.to_ask_again(answers) if name in shown]
@@ -150,21 +122,25 @@ def check_answers(request: HttpRequest, link: Link, progress: Progress) -> HttpR
         journeys.ask_again(journey=journey, names=doubted)
         part = next(step.part for step in questionnaire.steps if doubted[0] in step.fields)
         return go_on(link, form, part)
-    if request.method == "POST" and not is_owner:
-        journeys.send_half(link=link)
-        return redirect("family:sent")
-    name_form = NameForm(posted(request), initial={"name": journey.person.name})
+    name_form = NameForm(posted(request), initial={"name": screens.name_so_far(journey)})
     if name_form.is_valid():
-        journeys.finish(journey=journey, form=form, name=name_form.cleaned_data["name"])
+        name = name_form.cleaned_data["name"]
+        if (step := request.POST.get("change")) in {row.step for g in groups for row in g.rows}:
+            if is_owner:
+                journeys.keep_name(journey=journey, name=name)
+            return redirect("family:screen", link.token, form, step)
+        if not is_owner:
+            journeys.send_half(link=link)
+            return redirect("family:sent")
+        journeys.finish(journey=journey, form=form, name=name)
         return redirect("family:result", link.token)
 
     context = {
-        "link": link,
-        "slug": form,
+        **screens.common(link, form),
         "groups": groups,
-        "name_form": name_form,
+        "name": name_form["name"],
         "read_backwards": bool(doubted),
-        "refused": link.kind == Link.Kind.ORIENTATION and progress.answers.get("agreed") == 0,
+        "refused": not is_owner and progress.state_of(link.kind) == HalfState.REFUSED,
         "half_missing": is_owner and len(progress.finished_halves()) == 1,
         "too_late": any(map(progress.is_too_late, questionnaire.steps))
         and link.kind != Link.Kind.INFORMANT,

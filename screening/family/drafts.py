@@ -15,6 +15,12 @@ ANSWERED_AT = "answered_at"
 DAYS = "days"
 # How often the person has been asked afresh.
 REPEATS = "repeats"
+# How often a form was begun again or given up, which answers still on a phone must not outlive.
+ROUND = "round"
+# The ids of the last taps that a script sent.
+TAPS = "taps"
+# As typed, until the form is finished.
+NAME = "name"
 
 
 def keys_of(questionnaire: type[Questionnaire]) -> dict[str, str]:

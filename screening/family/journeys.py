@@ -22,11 +22,15 @@ HALF_LINKS = [Link.Kind.ORIENTATION, Link.Kind.INFORMANT]
 
 
 @contextmanager
-def changing(journey: Journey) -> Iterator[None]:
+def changing(journey: Journey, by: Link | None = None) -> Iterator[None]:
     """Two phones may write at once, so each works on the row as it is now."""
     with services.locked(journey.person_id):
         journey.refresh_from_db()
+        if by and not journey.links.filter(pk=by.pk, kind=by.kind).exists():
+            raise Http404  # Closed while its page was open.
+        settled = journey.as_settled()
         yield
+        journey.keep_settled(settled)
         journey.changed_at = timezone.now()
         journey.save()
 
@@ -47,58 +51,98 @@ def start(*, form: str, site: Site | None, answers: Answers) -> Link:
     return Link.objects.create(journey=journey, kind=Link.Kind.OWNER)
 
 
-def rotation_turn(journey: Journey, step: Step) -> Answers:
-    """Which of its texts a step shows. Once one has been shown, it stays."""
-    if not step.shows:
-        return {}
-    turn = journey.answers.get(step.shows.field)
-    return {step.shows.field: turn or step.shows.turn(journey.notes.get(drafts.REPEATS, 0))}
+def note_times(journey: Journey, progress: Progress, step: Step, answers: Answers) -> None:
+    steps = progress.questionnaire.steps
+    is_timed_from = any(each.deadline and each.deadline.after == step.slug for each in steps)
+    # Tapping the same answer again does not restart a time limit.
+    if is_timed_from and not answers.items() <= progress.answers.items():
+        note(journey, drafts.ANSWERED_AT, step.slug, progress.now.isoformat())
+    if step.part in progress.halves and not progress.is_answered(step):
+        note(journey, drafts.DAYS, step.part, storing.today(journey, progress.now).isoformat())
+
+
+# Each `apply_` is called while `changing`, so that several can share one turn.
+def apply_step(link: Link, progress: Progress, step: Step, answers: Answers) -> None:
+    journey, form = link.journey, progress.form
+    note(journey, drafts.FORM_VERSIONS, form, progress.questionnaire.version)
+    note_times(journey, progress, step, answers)
+    if step.shows:
+        answers = answers | {step.shows.field: progress.offered_answers(step)[step.shows.field]}
+    keys = drafts.keys_of(progress.questionnaire)
+    given = {keys[name]: answer for name, answer in answers.items()}
+    journey.answers |= given
+    if link.kind == Link.Kind.OWNER:
+        journey.form, journey.part = form, step.part
+        # Whoever was sent this half would see these answers, and could change them.
+        if step.part in progress.halves and not Progress(journey, form).is_closed(step.part):
+            journey.links.filter(kind=step.part).delete()
+    else:
+        journey.settle_too(given)
+    if step is URGENT:
+        storing.store_urgent_signs(journey, form if form in SCORED else MAIN.slug)
+
+
+def apply_finish(journey: Journey, form: str, name: str) -> bool:
+    # Another phone may have cleared a half, or begun again, since the answers were shown.
+    if journey.answers.get("urgent_signs") or not Progress(journey, form).is_ready:
+        return False
+    services.change_details(person=journey.person, changes={"name": name}, actor=None)
+    storing.store(journey, form)
+    storing.pass_on_corrections(journey, finished=form)
+    journey.form = journey.part = ""
+    journey.notes.pop(drafts.NAME, None)
+    return True
+
+
+def apply_half(link: Link) -> bool:
+    journey, progress = link.journey, Progress(link.journey, MAIN.slug)
+    if progress.next_in(link.kind):
+        return False
+    has_result = MAIN.slug in journey.screening_ids and not journey.answers.get("urgent_signs")
+    if has_result and progress.is_ready:
+        storing.store(journey, MAIN.slug)
+    # It opens nothing more, but a second tap on "Send" is still thanked.
+    journey.links.filter(kind=Link.Kind.SENT).delete()
+    journey.links.filter(pk=link.pk).update(kind=Link.Kind.SENT)
+    return True
 
 
 def save_step(*, link: Link, form: str, step: Step, answers: Answers) -> None:
-    journey = link.journey
-    with changing(journey):
-        if not journey.links.filter(pk=link.pk).exists():  # Closed while this page was open.
-            raise Http404
-        progress = Progress(journey, form)
-        questionnaire, keys = progress.questionnaire, drafts.keys_of(progress.questionnaire)
-        is_first_answer = not progress.is_answered(step)
-        note(journey, drafts.FORM_VERSIONS, form, questionnaire.version)
-        if any(each.deadline and each.deadline.after == step.slug for each in questionnaire.steps):
-            is_changed = any(progress.answers.get(name) != answers[name] for name in answers)
-            if is_first_answer or is_changed:
-                note(journey, drafts.ANSWERED_AT, step.slug, timezone.now().isoformat())
-        if step.part in progress.halves and is_first_answer:
-            note(journey, drafts.DAYS, step.part, storing.today(journey).isoformat())
-        answers = answers | rotation_turn(journey, step)
-        journey.answers |= {keys[name]: answer for name, answer in answers.items()}
-        if link.kind == Link.Kind.OWNER:
-            journey.form, journey.part = form, step.part
-            # Whoever was sent this half would see these answers, and could change them.
-            if step.part in progress.halves and not Progress(journey, form).is_closed(step.part):
-                journey.links.filter(kind=step.part).delete()
-        if step is URGENT:
-            storing.store_urgent_signs(journey, form if form in SCORED else MAIN.slug)
+    with changing(link.journey, by=link):
+        apply_step(link, Progress(link.journey, form), step, answers)
 
 
 def finish(*, journey: Journey, form: str, name: str) -> None:
     with changing(journey):
-        # Another phone may have cleared a half, or begun again, since this page was drawn.
-        if journey.answers.get("urgent_signs") or not Progress(journey, form).is_ready:
-            return
-        services.change_details(person=journey.person, changes={"name": name}, actor=None)
-        storing.store(journey, form)
-        storing.pass_on_corrections(journey, finished=form)
-        journey.form = journey.part = ""
+        apply_finish(journey, form, name)
 
 
 def send_half(*, link: Link) -> None:
-    journey, form = link.journey, MAIN.slug
+    with changing(link.journey, by=link):
+        apply_half(link)
+
+
+def keep_name(*, journey: Journey, name: str) -> None:
     with changing(journey):
-        has_result = form in journey.screening_ids and not journey.answers.get("urgent_signs")
-        if has_result and Progress(journey, form).is_ready:
-            storing.store(journey, form)
-        link.delete()
+        journey.notes[drafts.NAME] = name
+
+
+def stop_half(*, link: Link, form: str, half: str) -> None:
+    """What was not yet asked counts as unknown, so that the rest can give a result."""
+    with changing(link.journey):
+        while step := (progress := Progress(link.journey, form)).next_in(half):
+            if step.required:
+                return
+            apply_step(link, progress, step, dict.fromkeys(step.fields))
+
+
+def give_up(*, journey: Journey) -> None:
+    """Drops an unfinished form or change, and leaves the result as it was."""
+    with changing(journey):
+        if journey.form and journey.last_result_at and not journey.answers.get("urgent_signs"):
+            round_now = journey.notes.get(drafts.ROUND, 0)
+            journey.drop_unfinished()
+            journey.notes[drafts.ROUND] = round_now + 1
 
 
 def ask_again(*, journey: Journey, names: list[str]) -> None:
@@ -128,6 +172,7 @@ def start_again(*, journey: Journey, form: str) -> None:
         # A second tap must not wipe the repeat that is under way.
         if form not in journey.screening_ids and journey.form == form:
             return
+        round_now = journey.notes.get(drafts.ROUND, 0)
         if form == MAIN.slug:
             journey.answers = {k: v for k, v in journey.answers.items() if k in LASTING_ANSWERS}
             journey.screening_ids = {}
@@ -140,6 +185,7 @@ def start_again(*, journey: Journey, form: str) -> None:
             )
             journey.screening_ids.pop(form, None)
             note(journey, drafts.FORM_VERSIONS, form, QUESTIONNAIRES[form].version)
+        journey.notes[drafts.ROUND] = round_now + 1
         journey.form, journey.part = form, ""
 
 

@@ -7,7 +7,7 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
-from screening.family.access import opened_by
+from screening.family.access import ANSWERERS, opened_by
 from screening.instruments import MAIN
 from screening.records.model_versions import active_model
 from screening.records.models import Link, Site
@@ -56,6 +56,6 @@ def public(request: HttpRequest, page: str, code: str | None = None) -> HttpResp
     return show(request, page, site=code and get_object_or_404(Site, code=code))
 
 
-@opened_by(list(Link.Kind))
+@opened_by([*ANSWERERS, Link.Kind.READER])
 def private(request: HttpRequest, link: Link, page: str) -> HttpResponse:
     return show(request, page, link=link)

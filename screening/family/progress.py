@@ -1,11 +1,13 @@
 """How far a family has come through one form, and which screen is next."""
 
 from datetime import datetime, timedelta
+from enum import StrEnum
 
 from django.utils import timezone
 
 from questionnaires.models import Answers
 from questionnaires.steps import Part, Step
+from questionnaires.validation import check
 from screening.family import drafts
 from screening.instruments import INSTRUMENTS
 from screening.records.models import Journey
@@ -19,9 +21,24 @@ def suitable_forms(age: float) -> list[str]:
     return [form for form, instrument in INSTRUMENTS.items() if instrument.suits(age)]
 
 
+class HalfState(StrEnum):
+    FRESH = "fresh"
+    BEGUN = "begun"
+    DONE = "done"
+    # Its first answer rules out the rest: a no, or a "don't know".
+    REFUSED = "refused"
+    AWAY = "away"
+
+    @property
+    def is_closed(self) -> bool:
+        return self in (self.REFUSED, self.AWAY)
+
+
 class Progress:
-    def __init__(self, journey: Journey, form: str) -> None:
-        self.form = form
+    """static/family/progress.js gives the same on the phone."""
+
+    def __init__(self, journey: Journey, form: str, at: datetime | None = None) -> None:
+        self.journey, self.form, self.now = journey, form, at or timezone.now()
         self.questionnaire = drafts.questionnaire_for(journey, form)
         self.answers = drafts.answers_to(journey, self.questionnaire)
         self.answered_at = journey.notes.get(drafts.ANSWERED_AT, {})
@@ -33,7 +50,7 @@ class Progress:
             return False
         since = self.answered_at.get(step.deadline.after)
         limit = timedelta(minutes=step.deadline.minutes)
-        return since is not None and timezone.now() - datetime.fromisoformat(since) > limit
+        return since is not None and self.now - datetime.fromisoformat(since) > limit
 
     def is_asked(self, step: Step) -> bool:
         return not (step.is_skipped(self.answers) or self.is_too_late(step))
@@ -49,6 +66,18 @@ class Progress:
         names = {name for step in ruled_out for name in step.fields}
         return {name: answer for name, answer in self.answers.items() if name not in names}
 
+    def with_worked_out(self) -> Answers:
+        return (
+            self.answers
+            | check(self.form, self.counted_answers(), self.questionnaire.version).known()
+        )
+
+    def offered_answers(self, *steps: Step) -> Answers:
+        """With what these steps show before any answer: a site's country, a list of words."""
+        site, repeats = self.journey.person.site, self.journey.notes.get(drafts.REPEATS, 0)
+        turns = {step.shows.field: step.shows.turn(repeats) for step in steps if step.shows}
+        return ({"country": site.country} if site else {}) | turns | self.answers
+
     def is_answered(self, step: Step) -> bool:
         return all(name in self.answers for name in step.fields) and all(
             self.answers[name] is not None for name in step.required
@@ -57,15 +86,22 @@ class Progress:
     def unanswered(self, part: str) -> list[Step]:
         return [step for step in self.steps(part) if not self.is_answered(step)]
 
+    def state_of(self, half: str) -> HalfState:
+        steps, left = self.steps(half), self.unanswered(half)
+        if len(steps) == 1:
+            return HalfState.AWAY if self.answers[steps[0].fields[0]] is None else HalfState.REFUSED
+        if not left:
+            return HalfState.DONE
+        return HalfState.BEGUN if len(steps) - len(left) > 1 else HalfState.FRESH
+
     def is_closed(self, part: str) -> bool:
-        """Its first answer rules out the rest, as when the older person is unwilling or away."""
-        return part in self.halves and len(self.steps(part)) == 1
+        return part in self.halves and self.state_of(part).is_closed
 
     def next_in(self, part: str) -> Step | None:
         return next(iter(self.unanswered(part)), None)
 
     def finished_halves(self) -> list[Part]:
-        return [half for half in self.halves if not (self.is_closed(half) or self.unanswered(half))]
+        return [half for half in self.halves if self.state_of(half) == HalfState.DONE]
 
     def next_screen(self, part: str = "") -> str:
         """Where to go, having last answered something in `part`."""
@@ -90,3 +126,14 @@ class Progress:
             return None
         starts_a_part = steps[place - 1].part != step.part
         return CHOOSE_HALF if starts_a_part and self.halves else steps[place - 1].slug
+
+    def number_of(self, step: Step) -> int:
+        """In the whole form, whichever half came first."""
+        steps, finished = self.questionnaire.steps, self.finished_halves()
+
+        def is_before(place: int, other: Step) -> bool:
+            if other.part != step.part and {other.part, step.part} <= set(self.halves):
+                return other.part in finished
+            return place < steps.index(step)
+
+        return sum(is_before(*each) for each in enumerate(steps)) + 1

@@ -45,6 +45,8 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
     report.likely_country = likely_country(request, journey.person.site)
     report.slips = standing.slips
     context = {"link": link, "report": report, "main": MAIN, "standing": standing}
+    if link.kind == Link.Kind.OWNER:
+        context["unfinished"] = INSTRUMENTS.get(journey.form)
     if link.kind == Link.Kind.OWNER and not report.urgent:
         reader = journey.links.filter(kind=Link.Kind.READER).first()
         untaken = (

@@ -1,7 +1,7 @@
 """Turns a journey's answers into screenings, and keeps each in step with what it used."""
 
 from collections.abc import Collection
-from datetime import date
+from datetime import date, datetime
 from zoneinfo import ZoneInfo
 
 from django.db.models import Q
@@ -29,9 +29,9 @@ UNCHANGING = ("sex", "education_years")
 MADE_ON = "made_on"
 
 
-def today(journey: Journey) -> date:
+def today(journey: Journey, now: datetime | None = None) -> date:
     site, zone = journey.person.site, ZONES.get(journey.answers.get("country"))
-    return timezone.localdate(timezone=site.zone if site else ZoneInfo(zone) if zone else None)
+    return timezone.localdate(now, timezone=site.zone if site else ZoneInfo(zone) if zone else None)
 
 
 def checked_answers(journey: Journey, form: str) -> Checked:
@@ -113,6 +113,10 @@ def store_urgent_signs(journey: Journey, form: str) -> None:
         services.reinstate(screening=earlier, actor=None)
         correct(journey, earlier)
     journey.screening_ids[Status.URGENT] = str((earlier or add(journey, form)).pk)
+
+
+def has_result(journey: Journey) -> bool:
+    return bool(journey.plan or latest_of_each_form(journey))
 
 
 def latest_of_each_form(journey: Journey) -> dict[str, Screening]:

@@ -1,6 +1,6 @@
 from django.urls import include, path, re_path
 
-from screening.family import aftercare, asking, contact, entrance, notices, results
+from screening.family import aftercare, asking, contact, entrance, notices, results, taps
 from screening.instruments import INSTRUMENTS
 
 app_name = "family"
@@ -12,6 +12,8 @@ NOTICES = ["about", "asking", "privacy"]
 # An address names a screen, never an answer or a result.
 private = [
     path("", entrance.resume, name="resume"),
+    path("carry-on/", entrance.carry_on, name="carry_on"),
+    path("give-up/", entrance.give_up, name="give_up"),
     path("link/", entrance.keep, name="keep"),
     path("delete/", entrance.delete, name="delete"),
     path("result/", results.result, name="result"),
@@ -25,6 +27,8 @@ private = [
     path("again/", results.again, name="again"),
     *(path(f"{page}/", notices.private, {"page": page}, name=page) for page in NOTICES),
     re_path(f"^{FORM}/$", asking.begin, name="begin"),
+    re_path(f"^{FORM}/screens/$", asking.every_screen, name="screens"),
+    re_path(f"^{FORM}/answers/$", taps.receive, name="answers"),
     re_path(f"^{FORM}/(?P<slug>[a-z0-9_]+)/$", asking.screen, name="screen"),
 ]
 

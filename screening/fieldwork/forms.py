@@ -4,10 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.template.loader import render_to_string
-
-from questionnaires.fields import Answer, Number
-from questionnaires.forms import Question, StepForm
+from questionnaires.as_data import describe_fields, describe_step
 from questionnaires.models import VERSIONS, Questionnaire
 from questionnaires.steps import ABOUT, Step
 from screening.instruments import SCORED
@@ -24,40 +21,6 @@ def one_question_each(questionnaire: type[Questionnaire]) -> Iterator[Step]:
             alone = replace(step, slug=name, fields=(name,), title="", required=required)
             is_first = name == step.fields[0] and name not in ABOUT.fields
             yield alone if is_first else replace(alone, hint="", opt_out="")
-
-
-def describe_step(questionnaire: type[Questionnaire], step: Step) -> dict[str, Any]:
-    return {
-        "slug": step.slug,
-        "title": step.part.label,
-        "fields": step.fields,
-        "required": step.required,
-        # No step is skipped for an answer that it asks for itself.
-        "skip_if": [each.as_data() for each in step.skip_if if each.name not in step.fields],
-        "deadline": step.deadline and step.deadline._asdict(),
-        "shows": step.shows and step.shows._asdict(),
-        "opt_out": step.opt_out,
-        "html": render_to_string("questions/step.html", {"form": StepForm(questionnaire, step)}),
-    }
-
-
-def describe_field(field: Answer) -> dict[str, Any]:
-    question = Question(field, alone=False)
-    described = {
-        "kind": question.kind,
-        "label": field.verbose_name,
-        "short": field.short,
-        "options": question.options,
-        "max_length": field.max_length,
-    }
-    if isinstance(field, Number):
-        limits = {"possible": field.possible, "usual": field.usual, "whole": field.whole}
-        return described | limits | {"hint": field.help_text}
-    return described
-
-
-def describe_fields(questionnaire: type[Questionnaire]) -> dict[str, Any]:
-    return {name: describe_field(field) for name, field in questionnaire.answer_fields().items()}
 
 
 def describe_versions(form: str) -> dict[int, dict[str, Any]]:

@@ -5,10 +5,11 @@ from typing import Any
 from django.conf import settings
 from django.template.loader import render_to_string
 
+from questionnaires.as_data import describe_fields
 from questionnaires.models import Questionnaire
 from screening import languages
 from screening.fieldwork import words
-from screening.fieldwork.forms import describe_fields, describe_forms
+from screening.fieldwork.forms import describe_forms
 from screening.fieldwork.rules import rules
 from screening.instruments import MAIN
 from screening.languages.credit import credit

@@ -4,7 +4,6 @@ from typing import Any
 
 from django.conf import settings
 
-from questionnaires.models.base import SCHOOL_AGE
 from screening import matching
 from screening.fieldwork.sync import clock, wire
 from screening.fieldwork.words import CONSENT_VERSION
@@ -32,7 +31,6 @@ def rules() -> dict[str, Any]:
         **constants(flags, "YEARS_APART"),
         "NAMES": matching.as_data(),
         **constants(wire, "MOST_RECORDS", "MOST_PEOPLE", "LONGEST_REASON"),
-        "SCHOOL_AGE": SCHOOL_AGE,
         "NO_ADVICE": NO_ADVICE,
         "DECIMALS": DECIMALS,
         "HIGHEST_SAID": HIGHEST_SAID,

@@ -29,7 +29,8 @@ UNCACHED = {SERVICE_WORKER.name, "icon-512.png"}
 
 def static_files() -> list[str]:
     own = (path for path in sorted((STATIC / "field").rglob("*.*")) if path.name not in UNCACHED)
-    return ["site.css", *(path.relative_to(STATIC).as_posix() for path in own)]
+    shared = sorted((STATIC / "forms").glob("*.js"))
+    return ["site.css", *(path.relative_to(STATIC).as_posix() for path in (*shared, *own))]
 
 
 @lru_cache(maxsize=1)

@@ -2,6 +2,7 @@
 
 from django.utils.translation import gettext_lazy as _
 
+from questionnaires import as_data
 from screening.records.models import Attempt, Person, Referral
 from screening.records.models.people import Finding
 
@@ -142,13 +143,11 @@ CHECKS = {
     "left_out": _("This question is left out"),
     "too_late": _("More than %s minutes have passed, so its answer would mean little."),
     "was": _("Before: %s"),
-    "your_answer": _("Your answer"),
     "check_answers": _("Check the answers"),
     "see_result": _("See the result"),
     "discard_draft": _("Throw away these answers"),
     "confirm_discard": _("Throw this away? It cannot be brought back."),
     "leave_unchanged": _("Leave it as it was"),
-    "not_given": _("Not given"),
     "say": _("Say to the family"),
     "next_step": _("Your next step"),
     "still_needs_doctor": _("Whatever this check says, they still need a doctor."),
@@ -242,21 +241,12 @@ SENDING = {
 
 # The same sentences as the site's, so that each is translated once.
 SHARED = {
-    "choose": _("Choose an answer."),
-    "required": _("Answer this question. A good guess is fine."),
-    "tick_any": _("Tick any that are true, or “None of these”."),
-    "out_of_range": _("Enter a number from %(low)s to %(high)s."),
-    "whole_number": _("Enter a whole number."),
-    "too_long": _("Use %s characters or fewer."),
-    "unusual": _("%(value)s is unusual: most are from %(low)s to %(high)s."),
     "cmhg": _("%(value)s looks like cmHg, so it is read as %(mmhg)s mmHg."),
-    "too_many_years": _("%(years)s years is too many for someone aged %(age)s."),
     "added": _("This is added to the box before it."),
-    "press_again": _("If it is right, press Continue again."),
     "impossible": _("The other answers make this %.1f, which is not possible."),
     "disagrees": _("The other answers make this %.1f. Correct one, or leave it empty."),
     "help_lines": _("Help lines"),
     "drivers": _("What raised and lowered it"),
 }
 
-WORDS = LOCK | PEOPLE | UNDOING | CHECKS | SENDING | SHARED
+WORDS = LOCK | PEOPLE | UNDOING | CHECKS | SENDING | SHARED | as_data.WORDS

@@ -1,5 +1,6 @@
 """All that the rest of the site knows about a form. Each folder here has one of these."""
 
+import math
 from collections.abc import Mapping, Sequence
 from importlib import import_module
 from random import Random
@@ -15,6 +16,7 @@ from screening.results.section import ForDoctor, Section, Verdict, answers_for_d
 
 # The verdict of a result that carries no advice.
 NO_ADVICE = "none"
+STEPS_A_MINUTE = 4
 
 
 class RulesOnly(NamedTuple):
@@ -62,6 +64,9 @@ class Instrument:
     is_calibrated = False
     # It can say something from the first age until the second.
     ages: tuple[float, float] = (0, 200)
+    # For a family that has not heard of it: what it tells them, and whom it suits if not all.
+    summary: Any = ""
+    who_it_is_for: Any = ""
     # What a family's button says, and whether it is shown to those who are to see a doctor.
     offer: Any = ""
     is_offered_before_a_visit = True
@@ -95,6 +100,10 @@ class Instrument:
     @property
     def title(self) -> Any:
         return self.questionnaire.title()
+
+    @property
+    def minutes(self) -> int:
+        return math.ceil(len(self.questionnaire.steps) / STEPS_A_MINUTE)
 
     def suits(self, age: float) -> bool:
         return self.ages[0] <= age < self.ages[1]

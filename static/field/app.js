@@ -1,7 +1,7 @@
 // Starts the app, locks and unlocks it, and draws the screen that the address names.
 import { askToPersist, device, install, whenIdle } from "./device.js";
 import { button, go, h, href, present, warn } from "./dom.js";
-import { guardAgainstDoubleTaps, shieldNewScreen } from "./double-tap.js";
+import { guardAgainstDoubleTaps, shieldNewScreen } from "../forms/double-tap.js";
 import { draftAt } from "./drafts.js";
 import { loadScripts } from "./forms.js";
 import { chooseLanguage, chosenLanguage, fill, keepLanguage, loadPack, pack, useNewWording, words } from "./pack.js";

@@ -81,24 +81,6 @@ export function radios(name, label, options, chosen) {
   return h("fieldset.field", attributes, h("legend", label), notes(name), options.map(option));
 }
 
-// Puts each error beside its field. Returns whether there were any.
-export function showErrors(form, errors) {
-  form.querySelectorAll(".error").forEach((old) => old.remove());
-  form.querySelectorAll(".wrong").forEach((field) => field.classList.remove("wrong"));
-  form.querySelectorAll("[aria-invalid]").forEach((old) => old.removeAttribute("aria-invalid"));
-  const faults = Object.entries(errors).filter(([, error]) => error);
-  for (const [name, error] of faults) {
-    const control = form.querySelector(`#id_${name}`);
-    control.closest(".field").classList.add("wrong");
-    if (!control.matches("fieldset")) control.setAttribute("aria-invalid", "true");
-    form.querySelector(`#id_${name}-notes`).append(h("p.error", { role: "alert" }, error));
-  }
-  const first = form.querySelector(".wrong");
-  first?.querySelector("input, select, textarea, button").focus();
-  first?.scrollIntoView({ block: "center" });
-  return faults.length > 0;
-}
-
 export const backTo = (...parts) => h("a.link", { href: href(...parts) }, words.back);
 
 export const table = (rows) =>

@@ -1,7 +1,8 @@
 // A check in progress: which screens it has, and how it starts and ends.
 // A new check is kept under its form's name. A correction is kept under its screening's id, and
 // holds only what she changed, so that looking changes nothing and no one else's change is undone.
-import { isSkipped, questionnaire } from "./forms.js";
+import { isSkipped } from "../forms/branching.js";
+import { questionnaire } from "./forms.js";
 import { pack } from "./pack.js";
 import { ageOn, personOf, villageName } from "./people.js";
 import { assess } from "./scoring/assess.js";
@@ -25,17 +26,9 @@ export function saveDraft(book, { stored, ...draft }) {
   return book.save([["drafts", keyOf(draft), isChanged && { ...draft, answers }]]);
 }
 
-export const isAnswered = (draft, step) => step.fields.every((name) => name in draft.answers);
-
 export function stepsOf({ form, version, answers, known }) {
   const steps = questionnaire(form, version).steps.filter((step) => !(step.slug in known));
   return answers.urgent_signs?.length ? steps.slice(0, 1) : steps.filter((step) => !isSkipped(step, answers));
-}
-
-// A clock that was set back hides how long it has been.
-export function isTooLate(draft, step) {
-  const since = Date.now() - draft.answered_at?.[step.deadline?.after];
-  return !isAnswered(draft, step) && (since < 0 || since > 60_000 * step.deadline?.minutes);
 }
 
 // What her list already says is not asked again.

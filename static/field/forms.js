@@ -1,15 +1,8 @@
 // The forms that the pack describes: their screens in each version, and their own scripts.
-import { holds } from "./conditions.js";
+/** @import { Answers, Reader, Step } from "../forms/types" */
 import { pack } from "./pack.js";
 
 /**
- * @typedef {Record<string, any>} Answers
- *
- * @typedef {object} Step
- * @property {string} slug
- * @property {string[]} fields
- * @property {import("./conditions.js").Condition[]} skip_if
- *
  * @typedef {object} Explanation What is said about a result, beyond its verdict.
  * @property {string[]} reasons
  * @property {string[]} [steps] More for the family to do.
@@ -19,14 +12,10 @@ import { pack } from "./pack.js";
  * @property {(answers: Answers, model: any) => object} [score]
  * @property {(answers: Answers, result: any) => string} [verdict]
  * @property {(screening: any, verdict: string) => Explanation} [explain]
- * @property {(answers: Answers) => object} [reconcile] The rules that span fields.
- * @property {(name: string, value: number) => object | null} [reread] A number in another unit.
- * @property {(typed: Answers) => Answers} [spread] Moves what belongs in two boxes out of one.
- * @property {(answers: Answers) => object} [queries] Answers that are unlikely beside the others.
  * @property {(answers: Answers) => string} [askAgain] Why the answers need a second look.
  */
 
-/** @type {Map<string, Script>} */
+/** @type {Map<string, Script & Partial<Reader>>} */
 const scripts = new Map();
 
 export async function loadScripts() {
@@ -56,5 +45,9 @@ export function questionnaire(form, version = 0) {
   return { steps: all("steps").map(([, step]) => step), fields: Object.fromEntries(all("fields")) };
 }
 
-/** @type {(step: Step, answers: Answers) => boolean} */
-export const isSkipped = (step, answers) => step.skip_if.some((each) => holds(each, answers));
+/** @type {(draft: { form: string, version?: number, known?: Answers, answers?: Answers }) => Reader} */
+export const readerOf = ({ form, version, known, answers }) => ({
+  ...scriptOf(form),
+  fields: questionnaire(form, version).fields,
+  age: known?.age ?? answers?.age,
+});

@@ -1,6 +1,9 @@
 // The forms, words and rules that the server gives for one language.
 // The phone keeps English and each language that has been used on it, and no other.
-export let pack, rules, words;
+import { useWords } from "../forms/words.js";
+
+export { fill, words } from "../forms/words.js";
+export let pack, rules;
 
 // A pack fits only the scripts of its own release. The service worker knows this cache too.
 const SCRIPTS = new URL("..", import.meta.url).pathname;
@@ -32,7 +35,8 @@ async function fetchPack(language, afresh = false) {
 
 function use(content) {
   [pack, reworded] = [content, null];
-  ({ rules, words } = pack);
+  ({ rules } = pack);
+  useWords(pack.words);
   document.documentElement.lang = pack.language;
   document.documentElement.dir = pack.is_right_to_left ? "rtl" : "ltr";
 }
@@ -72,13 +76,4 @@ export function useNewWording() {
   if (!reworded) return false;
   use(reworded);
   return true;
-}
-
-// Fills a sentence as Python's % does.
-export function fill(sentence, values) {
-  return sentence.replace(/%%|%(?:\((\w+)\))?(?:\.(\d)f|s)/g, (mark, name, decimals) => {
-    if (mark === "%%") return "%";
-    const value = name ? values[name] : values;
-    return decimals ? value.toFixed(decimals) : value;
-  });
 }

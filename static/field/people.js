@@ -1,5 +1,5 @@
 // Her people: the server's copy, with the records that it does not yet show laid over it.
-import { plainDigits } from "./answers.js";
+import { plainDigits } from "../forms/answers.js";
 import { yearsBetween } from "./dates.js";
 import { withRecord } from "./facts.js";
 import { numberEnd, sameName, searchTerms, searchText } from "./names.js";

@@ -1,5 +1,6 @@
 """A family going through the journey: over plain HTTP, or in Chromium."""
 
+from contextlib import contextmanager
 from urllib.parse import urlsplit
 
 import requests
@@ -8,6 +9,7 @@ from questionnaires.forms import NONE, UNKNOWN
 from questionnaires.models import QUESTIONNAIRES, VERSIONS
 from questionnaires.steps import Part
 from tests.support.answers import memory_answers
+from tests.support.server import wait_until
 
 # What the pages ask beyond a file's columns.
 USUAL = {
@@ -151,18 +153,35 @@ class PhoneFamily(Family):
     def text(self):
         return self.page.inner_text("main")
 
+    def wait_until_saved(self):
+        if self.page.url.startswith(self.base_url):
+            wait_until(lambda: self.page.evaluate("localStorage.length === 0"), "saving", 30)
+
     def open(self, path):
+        self.wait_until_saved()
         self.page.goto(self.base_url + path)
         self.on_each_page(self.page)
 
-    def tap(self, selector):
-        with self.page.expect_navigation():
-            self.page.locator(selector).first.click()
+    @contextmanager
+    def moving_on(self):
+        """Waits for another screen, whether the server sends it or the script draws it."""
+        self.page.evaluate("document.querySelector('main h1').dataset.left = ''")
+        yield
+        self.page.locator("main h1:not([data-left]), main .error").first.wait_for()
+        self.page.wait_for_load_state()
         self.on_each_page(self.page)
 
-    def start(self, reason):
-        self.open("/")
+    def tap(self, selector):
+        """With no pointer, since after each real tap the next is ignored for half a second."""
+        target = self.page.locator(selector).first
+        target.wait_for()
+        with self.moving_on():
+            target.dispatch_event("click")
+
+    def start(self, reason, home="/"):
+        self.open(home)
         self.tap(f"[name=reason][value={reason}]")
+        self.page.wait_for_url("**/urgent_signs/")
 
     def answer(self, step, answers):
         data = posted(step, answers)
@@ -174,7 +193,9 @@ class PhoneFamily(Family):
                 return self.tap(f"[name={name}][value='{value}']")
             if control.get_attribute("type"):
                 for choice in value if isinstance(value, list) else [value]:
-                    self.page.check(f"[name={name}][value='{choice}']")
+                    box = self.page.locator(f"[name={name}][value='{choice}']")
+                    if not box.is_checked():
+                        box.dispatch_event("click")
             else:
                 control.fill(str(value))
         return self.tap("main button.button")

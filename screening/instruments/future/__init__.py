@@ -20,6 +20,8 @@ class Future(Instrument):
     rank = 30
     has_model = True
     ages = scoring.AGES
+    summary = _("It shows how many people like them may get dementia in the years ahead.")
+    who_it_is_for = _("The risk for the next 14 years is only known for ages 50 to 73.")
     offer = _("Look 14 years ahead")
     is_offered_before_a_visit = on_phone = False
     example = {"diabetes": 1, "hypertension": 1, "stroke": 0, "lives_alone": 0}

@@ -12,6 +12,7 @@ class Plan(Instrument):
     slug = "plan"
     rank = 40
     is_scored = on_phone = False
+    summary = _("It gives the few things that would do most to protect their memory.")
     offer = _("Make a prevention plan")
 
     def describe(self, entry: Entry, *, is_beside_main: bool = False) -> Section:

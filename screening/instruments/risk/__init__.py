@@ -24,6 +24,8 @@ class Risk(Instrument):
     rank = 20
     has_model = is_trained = leads_to_main = True
     ages = (YOUNGEST, Instrument.ages[1])
+    summary = _("It shows how common dementia is now among people of their age and health.")
+    who_it_is_for = _("How common dementia is today can only be worked out from the age of 60.")
     offer = _("Add their health history")
     floors = scoring.FLOORS
     reasons = wording.REASONS

@@ -1,11 +1,16 @@
 """A family's answers in progress, and the private links that reach them."""
 
 import secrets
+from copy import deepcopy
+from typing import Any
 
 from django.db import models
 from django.utils import timezone
 
 from screening.records.models.people import Person
+
+# In Journey.notes while something is unfinished: how the journey stood at its last result.
+SETTLED = "settled"
 
 
 def unguessable() -> str:
@@ -28,6 +33,31 @@ class Journey(models.Model):
     changed_at = models.DateTimeField(default=timezone.now)
     last_result_at = models.DateTimeField(null=True, blank=True)
 
+    def as_settled(self) -> dict[str, Any] | None:
+        if self.form:
+            return self.notes.get(SETTLED)
+        kept = {name: getattr(self, name) for name in ("answers", "screening_ids", "notes")}
+        return deepcopy(kept) if self.last_result_at else None
+
+    def keep_settled(self, settled: dict[str, Any] | None) -> None:
+        self.notes.pop(SETTLED, None)
+        if self.form and settled:
+            self.notes[SETTLED] = settled
+
+    def settle_too(self, answers: dict[str, Any]) -> None:
+        """Answers from another phone are not the owner's to give up, unless of a repeat."""
+        settled = self.notes.get(SETTLED)
+        if settled and settled["screening_ids"].items() <= self.screening_ids.items():
+            settled["answers"] |= answers
+
+    def drop_unfinished(self) -> None:
+        for name, value in self.notes.get(SETTLED, {}).items():
+            setattr(self, name, value)
+        # The first release kept nothing for a repeat to go back to.
+        if not self.screening_ids:
+            self.answers = {}
+        self.form = self.part = ""
+
 
 class Link(models.Model):
     class Kind(models.TextChoices):
@@ -35,6 +65,8 @@ class Link(models.Model):
         READER = "reader"
         ORIENTATION = "orientation"
         INFORMANT = "informant"
+        # Was a half's link, until that half was sent.
+        SENT = "sent"
 
     token = models.CharField(primary_key=True, max_length=24, default=unguessable)
     journey = models.ForeignKey(Journey, models.CASCADE, related_name="links")

@@ -1,5 +1,5 @@
 // The path of screening/instruments/assess.py. A form with no script is scored by its floors.
-import { inWords } from "../answers.js";
+import { inWords } from "../../forms/answers.js";
 import { questionnaire, scriptOf } from "../forms.js";
 import { pack, rules } from "../pack.js";
 import { advise } from "./floors.js";

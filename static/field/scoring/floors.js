@@ -1,11 +1,11 @@
 // Reads the table of screening/results/floors.py.
-import { holds } from "../conditions.js";
+import { holds } from "../../forms/branching.js";
 
 /**
  * @typedef {object} Floor
  * @property {string} advice
  * @property {string} reason
- * @property {import("../conditions.js").Condition[]} when
+ * @property {import("../../forms/types").Condition[]} when
  */
 
 /**

@@ -149,8 +149,5 @@ export function explain(screening, verdict) {
   };
 }
 
-export const queries = ({ age, informant_years: years }) =>
-  (years > age ? { informant_years: fill(words.too_many_years, { years, age }) } : {});
-
 export const askAgain = (answers) =>
   scoreInformant(answers).doubts.includes("read_backwards") ? own().DOUBTS.read_backwards.join(" ") : "";

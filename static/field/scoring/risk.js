@@ -1,5 +1,5 @@
 // The arithmetic of models/risk.py, instruments/risk/ and the risk predictor.
-import { inWords, plainDigits, plainLine } from "../answers.js";
+import { inWords, plainDigits, plainLine } from "../../forms/answers.js";
 import { chart, probabilityChart } from "../charts.js";
 import { h } from "../dom.js";
 import { questionnaire } from "../forms.js";
@@ -41,7 +41,7 @@ function inMetric(units, answers) {
   return Math.abs(small - large) < largeUnit && largeUnit <= small ? small : large + small;
 }
 
-export function queries(answers) {
+export function unlikely(answers) {
   const added = Object.values(own().IMPERIAL).flatMap((units) => {
     const [[large, largeWorth], [small, worth]] = Object.entries(units);
     const part = (answers[small] ?? 0) * worth;

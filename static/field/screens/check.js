@@ -1,8 +1,10 @@
 // Asks a form's questions, one a screen, in the markup that the site's own forms render.
-import { NONE, UNKNOWN, asTyped, inWords, readStep } from "../answers.js";
-import { button, go, goOn, h, href, oneAtATime, redraw, showErrors } from "../dom.js";
-import { changed, draftAt, finish, isAnswered, isChanged, isTooLate, keyOf, saveDraft, stepsOf, whichOf } from "../drafts.js";
-import { questionnaire, scriptOf } from "../forms.js";
+import { NONE, UNKNOWN, inWords } from "../../forms/answers.js";
+import { isAnswered, isTooLate } from "../../forms/branching.js";
+import { drawQuestion, listenTo, typedIn } from "../../forms/question.js";
+import { button, go, goOn, h, href, oneAtATime, redraw } from "../dom.js";
+import { changed, draftAt, finish, isChanged, keyOf, saveDraft, stepsOf, whichOf } from "../drafts.js";
+import { questionnaire, readerOf, scriptOf } from "../forms.js";
 import { fill, pack, words } from "../pack.js";
 import { reviewState } from "../pathway/standing.js";
 import { historyFor, personOf } from "../people.js";
@@ -33,25 +35,11 @@ async function answer(book, drawn, step, given) {
   const isNew = !earlier.isMending && Object.keys(changed(earlier.answers, given)).length > 0;
   const answered_at = { ...earlier.answered_at, ...(isNew && { [step.slug]: Date.now() }) };
   const draft = { ...earlier, answers, answered_at, typing: null };
-  const next = stepsOf(draft).find((each) => !isAnswered(draft, each));
+  const next = stepsOf(draft).find((each) => !isAnswered(each, draft.answers));
   const mustReview = draft.isMending || secondLook(draft);
   if (draft.answers.urgent_signs?.length || !(next || mustReview)) return showResult(book, draft);
   await saveDraft(book, draft);
   goOn(...address(draft, next?.slug ?? REVIEW));
-}
-
-function refill(form, typed) {
-  for (const control of form.elements) {
-    const values = typed[control.name];
-    if (!values) continue;
-    const isChosen = values.includes(control.value);
-    if (control.type === "checkbox") control.checked = isChosen;
-    else if (!control.matches("button")) control.value = values[0] ?? "";
-    else if (isChosen) {
-      control.classList.add("chosen");
-      control.append(" ", h("small", `✓ ${words.your_answer}`));
-    }
-  }
 }
 
 const unknown = (step) => Object.fromEntries(step.fields.map((name) => [name, null]));
@@ -62,44 +50,20 @@ const tooLate = (book, draft, step) => [
   button("button.button", words.continue, () => answer(book, draft, step, unknown(step))),
 ];
 
+const isLate = (draft, step) => isTooLate(step, draft.answers, draft.answered_at);
+
 function questionForm(book, draft, step) {
-  const { fields } = questionnaire(draft.form, draft.version);
-  const form = h("form", { novalidate: true, autocomplete: "off", "data-step": step.slug });
-  form.innerHTML = step.html;
+  const [form, reader] = [h("form", { novalidate: true, autocomplete: "off" }), readerOf(draft)];
+  drawQuestion(form, reader, step, draft.answers, draft.typing?.slug === step.slug ? draft.typing.typed : undefined);
   illustrate(form);
-  if (step.shows) form.querySelector("[data-shown]").textContent = step.shows.texts[draft.answers[step.shows.field] - 1];
   // Under a question that tests them, the hint and the words to recall give the answer away.
   if (!form.querySelector(".lead")) for (const part of form.querySelectorAll(".hint, [data-shown]")) part.dataset.spoken = "always";
-  const saved = Object.fromEntries(step.fields.map((name) => [name, asTyped(fields[name], draft.answers[name])]));
-  refill(form, draft.typing?.slug === step.slug ? draft.typing.typed : saved);
-
-  const typedNow = () => Object.fromEntries(step.fields.map((name) => [name, new FormData(form).getAll(name)]));
-  let confirmed = "{}";
-
-  function submit({ submitter }) {
-    if (isTooLate(draft, step)) return redraw();
-    if (submitter?.name === UNKNOWN) return answer(book, draft, step, unknown(step));
-    const typed = submitter?.name ? { [submitter.name]: [submitter.value] } : typedNow();
-    const { answers, errors, queries } = readStep(draft, step, typed);
-    if (showErrors(form, errors)) return;
-    const [before, now] = [confirmed, JSON.stringify(queries)];
-    confirmed = now;
-    if (now === before || now === "{}") return answer(book, draft, step, answers);
-    showErrors(form, Object.fromEntries(Object.entries(queries).map(([name, query]) => [name, `${query} ${words.press_again}`])));
-  }
-
-  function keepTyped({ target }) {
-    if (target.type === "checkbox" && target.checked) {
-      const isNone = (box) => box.value === NONE;
-      for (const box of form.querySelectorAll(":checked")) box.checked = isNone(box) === isNone(target);
-      if (isNone(target)) return form.requestSubmit();
-    }
-    return saveDraft(book, { ...draft, typing: { slug: step.slug, typed: typedNow() } });
-  }
-
-  form.addEventListener("submit", oneAtATime(submit));
-  form.addEventListener("input", keepTyped);
   if (step.opt_out) form.append(h("button.button.quiet", { name: UNKNOWN }, step.opt_out));
+  listenTo(form, reader, step, { onAnswer: (given) => (isLate(draft, step) ? redraw() : answer(book, draft, step, given)) });
+  form.addEventListener("input", ({ target }) => {
+    if (target.checked && target.value === NONE) return form.requestSubmit();
+    return saveDraft(book, { ...draft, typing: { slug: step.slug, typed: typedIn(form, step) } });
+  });
   return form;
 }
 
@@ -109,7 +73,7 @@ function question(book, draft, steps, step) {
   return [
     h("div.where", within(words.back, back), h("span", draft.person.name), readAloudSwitch()),
     h("progress", { value: place, max: steps.length, "aria-label": step.title }),
-    (isTooLate(draft, step) ? tooLate : questionForm)(book, draft, step),
+    (isLate(draft, step) ? tooLate : questionForm)(book, draft, step),
     h("div.where",
       h("a.link", { href: href("today") }, words.stop_for_now),
       within(words.check_answers, address(draft, REVIEW))),
@@ -118,7 +82,7 @@ function question(book, draft, steps, step) {
 
 function answersList(book, draft, steps) {
   const { fields } = questionnaire(draft.form, draft.version);
-  const next = steps.find((step) => !isAnswered(draft, step));
+  const next = steps.find((step) => !isAnswered(step, draft.answers));
   const changes = draft.isMending ? changed(draft.stored, draft.answers) : {};
   const checked = draft.isMending && historyFor(personOf(book, draft.person.id)).checks.get(draft.screening_id);
   const review = checked?.review;
@@ -143,7 +107,7 @@ function answersList(book, draft, steps) {
     next && isChanged(draft)
       ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
       : button("button.button", words.see_result, () => showResult(book, latest(book, draft))),
-    h("ul.rows", steps.filter((step) => isAnswered(draft, step)).map(row)),
+    h("ul.rows", steps.filter((step) => isAnswered(step, draft.answers)).map(row)),
     button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
   ];
 }
@@ -153,6 +117,6 @@ export function check({ book }, personId, which, slug) {
   const draft = draftAt(book, personId, which);
   if (!draft) return null;
   const steps = stepsOf(draft);
-  const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !isAnswered(draft, each)));
+  const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !isAnswered(each, draft.answers)));
   return step ? question(book, draft, steps, step) : answersList(book, draft, steps);
 }

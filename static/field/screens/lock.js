@@ -1,6 +1,7 @@
 // The screens of a locked phone. Each calls `opened` with her notebook.
-import { plainDigits } from "../answers.js";
-import { button, h, input, oneAtATime, redraw, showErrors, warn } from "../dom.js";
+import { plainDigits } from "../../forms/answers.js";
+import { showErrors } from "../../forms/question.js";
+import { button, h, input, oneAtATime, redraw, warn } from "../dom.js";
 import { fill, rules, words } from "../pack.js";
 import { allVaults } from "../storage/database.js";
 import { enrol, saveRescueFile, unlock, waitingIn } from "../storage/vaults.js";

@@ -1,7 +1,8 @@
 // Making a referral, its slip, and what came of it.
-import { plainLine } from "../answers.js";
+import { plainLine } from "../../forms/answers.js";
+import { showErrors } from "../../forms/question.js";
 import { addDays, sayDay } from "../dates.js";
-import { backTo, button, go, goOn, h, href, input, oneAtATime, radios, showErrors, table, taps } from "../dom.js";
+import { backTo, button, go, goOn, h, href, input, oneAtATime, radios, table, taps } from "../dom.js";
 import { pack, rules, words } from "../pack.js";
 import { isNeed, referralDays, rowOf } from "../pathway/steps.js";
 import { historyFor, personOf, referralsFor } from "../people.js";

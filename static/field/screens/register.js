@@ -1,7 +1,8 @@
 // Registers a person, or corrects their details. What is typed is saved as it is typed.
-import { plainDigits, plainLine, readNumber, schoolingQuery } from "../answers.js";
+import { plainDigits, plainLine, readNumber, tooManyYears } from "../../forms/answers.js";
+import { showErrors } from "../../forms/question.js";
 import { yearsBetween } from "../dates.js";
-import { backTo, button, go, h, href, input, oneAtATime, radios, showErrors } from "../dom.js";
+import { backTo, button, go, h, href, input, oneAtATime, radios } from "../dom.js";
 import { draftId } from "../drafts.js";
 import { fill, pack, rules, words } from "../pack.js";
 import { ageOn, historyFor, likelyDuplicates, mismatches, peopleOf, personOf, villageName } from "../people.js";
@@ -130,7 +131,7 @@ export function register({ book, person }, addressed) {
     const today = book.today(person);
     const [details, errors] = readDetails(typedNow(), today);
     if (showErrors(form, errors)) return;
-    const query = schoolingQuery({ ...details, age: details.age ?? yearsBetween(details.birth_date, today) });
+    const query = tooManyYears(pack.about.education_years, details.education_years, details.age ?? yearsBetween(details.birth_date, today));
     if (query && query !== confirmed) return showErrors(form, { education_years: `${(confirmed = query)} ${words.save_again}` });
     const known = person ? [] : likelyDuplicates(book, { ...details, stated_age: details.age, stated_age_on: today });
     if (!known.length) return save(details);

@@ -1,5 +1,5 @@
 // A result: what to say and do, then why. The figures are folded away.
-import { inWords } from "../answers.js";
+import { inWords } from "../../forms/answers.js";
 import { basis } from "../charts.js";
 import { sayDay } from "../dates.js";
 import { backTo, button, download, h, href, redraw, table, warn } from "../dom.js";

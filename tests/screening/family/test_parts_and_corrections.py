@@ -142,7 +142,7 @@ def test_a_half_added_weeks_later_bears_its_own_date(family, wait):
     later = wait(days=21)
     family.do_half("orientation", WORRYING)
     family.finish()
-    dates = f"Questions for them: {later} · Questions about them: {first_day}"
+    dates = f"Memory questions: {later} · Everyday changes: {first_day}"
     assert dates in plain(family.text) and dates in pdf_of(family)
 
 
@@ -184,7 +184,7 @@ def test_a_later_half_that_softens_the_advice_says_so(family):
     assert "not enough to rule out" in family.text
     family.do_half("orientation", memory_answers())
     family.finish()
-    assert "softer than before" in family.text and "added: Questions for them" in family.text
+    assert "softer than before" in family.text and "added: Memory questions" in family.text
 
 
 def test_a_reviewers_correction_is_told_and_outlasts_the_familys_own(family):

@@ -41,6 +41,7 @@ def test_each_question_is_asked_once_and_branches_on_an_earlier_one(form):
     for step in form.steps:
         asked += step.fields
         assert {condition.name for condition in step.skip_if} <= set(asked)
+    assert {"halves", "check", "screens", "answers"}.isdisjoint(step.slug for step in form.steps)
     fields = form.answer_fields()
     assert len(set(asked)) == len(asked) and set(asked) <= fields.keys()
     assert {name for name, field in fields.items() if field.needs_column} <= set(asked)

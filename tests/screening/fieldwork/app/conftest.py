@@ -53,7 +53,7 @@ def app(blank_app, username):
     return blank_app.sign_in(username)
 
 
-MODULES = ["scoring/assess.js", "answers.js", "people.js", "forms.js", "pathway/steps.js"]
+MODULES = ["scoring/assess.js", "../forms/answers.js", "people.js", "forms.js", "pathway/steps.js"]
 RUN = """async ([modules, argument]) => {
   const base = document.querySelector("script[type=module]").src;
   const loaded = await Promise.all(modules.map((name) => import(new URL(name, base))));

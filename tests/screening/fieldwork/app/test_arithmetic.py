@@ -186,8 +186,8 @@ def test_phone_and_site_read_typed_numbers_alike(in_app):
         (slug, {name: draw.choice(texts[: draw.choice([4, 99])]) for name in steps[slug].fields})
         for slug in ["age", "systolic_bp", "medications", *["body_size"] * 5] * 60
     ]
-    read = """({ readStep, questionnaire }, cases) => cases.map(([slug, typed]) => readStep(
-      { form: "risk" },
+    read = """({ readStep, readerOf, questionnaire }, all) => all.map(([slug, typed]) => readStep(
+      readerOf({ form: "risk" }),
       questionnaire("risk").steps.find((step) => step.slug === slug),
       Object.fromEntries(Object.entries(typed).map(([name, text]) => [name, [text]])),
     ))"""

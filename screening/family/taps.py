@@ -1,0 +1,126 @@
+"""Takes in what a family tapped while the script showed the next screen."""
+
+from datetime import timedelta
+from typing import Annotated, Any
+
+from django.core.exceptions import BadRequest
+from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.utils import timezone
+from django.utils.translation import gettext as _
+from django.views.decorators.csrf import csrf_exempt
+from django.views.decorators.http import require_POST
+from pydantic import BaseModel, Field, ValidationError
+
+from questionnaires.forms import StepForm
+from screening.family import drafts, journeys, results, screens
+from screening.family.access import ANSWERERS, opened_by
+from screening.family.asking import NameForm, progress_for
+from screening.family.progress import Progress
+from screening.records.models import Link
+
+MOST_TAPS = 40
+LONGEST_AGO = timedelta(days=60)
+
+
+class Tap(BaseModel):
+    id: Annotated[str, Field(pattern=r"^\d{1,20}$")]
+    # In milliseconds.
+    ago: Annotated[float, Field(allow_inf_nan=False)]
+    round: int
+    # Without a step, it asks for the result of these answers.
+    step: str | None = None
+    answers: dict[str, list[str] | str | int | float | None]
+    name: str = ""
+
+
+class Taps(BaseModel):
+    version: str
+    taps: Annotated[list[Tap], Field(max_length=MOST_TAPS)]
+
+
+class Refused(Exception):
+    """Its message tells the family why an answer was not saved."""
+
+
+def answer(link: Link, form: str, tap: Tap) -> None:
+    ago = timedelta(milliseconds=min(max(tap.ago, 0), LONGEST_AGO / timedelta(milliseconds=1)))
+    progress = Progress(link.journey, form, at=timezone.now() - ago)
+    steps = screens.own_steps(link, progress.questionnaire)
+    step = next((each for each in steps if each.slug == tap.step), None)
+    if not step or not progress.is_asked(step):
+        raise Refused(_("An answer was not saved: its question no longer applies."))
+    screen = StepForm.of_answers(progress.questionnaire, step, tap.answers)
+    if not screen.is_valid():
+        field = next(field for field in screen if field.errors)
+        cause = f"{progress.questionnaire.answer_fields()[field.name].short}: {field.errors[0]}"
+        raise Refused(_("An answer was not saved. %s") % cause)
+    journeys.apply_step(link, progress, step, screen.cleaned_data)
+
+
+def require_shown(link: Link, form: str, tap: Tap) -> None:
+    """No result is given for other answers than those that were checked."""
+    progress = Progress(link.journey, form)
+    own = screens.own_steps(link, progress.questionnaire)
+    steps = [step for step in own if progress.is_asked(step) and progress.is_answered(step)]
+    kept = progress.with_worked_out()
+    if tap.answers != {name: kept[name] for step in steps for name in step.fields}:
+        raise Refused(_("Some answers have changed since you gave them. Check them again."))
+
+
+def finish(link: Link, form: str, tap: Tap) -> None:
+    require_shown(link, form, tap)
+    named = NameForm({"name": tap.name})
+    if screens.half_of(link):
+        is_finished = journeys.apply_half(link)
+    elif named.is_valid():
+        is_finished = journeys.apply_finish(link.journey, form, named.cleaned_data["name"])
+    else:
+        raise Refused(f"{named['name'].label}: {named['name'].errors[0]}")
+    if not is_finished:
+        raise Refused(_("Some questions are still to be answered."))
+
+
+def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
+    """A tap that comes twice is taken once, so that it cannot undo a later one from elsewhere."""
+    journey, reply = link.journey, {}
+    with journeys.changing(journey, by=link):
+        invitations = journey.links.count()
+        is_stale = sent.version != journey.changed_at.isoformat()
+        taken = journey.notes.get(drafts.TAPS, [])
+        for tap in (tap for tap in sent.taps if tap.id not in taken):
+            try:
+                if tap.round != journey.notes.get(drafts.ROUND, 0):
+                    raise Refused(
+                        _("Your last answers were not saved: it was begun again on another phone.")
+                    )
+                (answer if tap.step else finish)(link, form, tap)
+            except Refused as refusal:
+                reply.setdefault("refused", str(refusal))
+            else:
+                taken = [*taken, tap.id][-2 * MOST_TAPS :]
+        journey.notes[drafts.TAPS] = taken
+        is_stale = is_stale or journey.links.count() != invitations
+    return {**reply, "is_stale": is_stale, "version": journey.changed_at.isoformat()}
+
+
+# The address is the key, so another site gains nothing by posting here.
+@csrf_exempt
+@opened_by([*ANSWERERS, Link.Kind.SENT])
+@require_POST
+def receive(request: HttpRequest, link: Link, form: str) -> HttpResponse:
+    if link.kind == Link.Kind.SENT:  # The reply to the last tap was lost.
+        return JsonResponse({"address": reverse("family:sent")})
+    progress_for(link, form)
+    try:
+        sent = Taps.model_validate_json(request.body)
+    except ValidationError as error:
+        raise BadRequest from error
+    reply = take(link, form, sent)
+    if sent.taps and not sent.taps[-1].step and "refused" not in reply:
+        if screens.half_of(link):
+            return JsonResponse({"address": reverse("family:sent")})
+        # With the reply, so that the result costs one round trip.
+        reply["page"] = results.result(request, link.token).content.decode()
+        reply["address"] = reverse("family:result", args=[link.token])
+    return JsonResponse(reply)
