@@ -84,5 +84,5 @@ def delete_everything(request: HttpRequest, link: Link) -> HttpResponse:
 def delete(request: HttpRequest, token: str) -> HttpResponse:
     """A second tap finds nothing left, which is what it asked for."""
     if request.method == "POST" and not Link.objects.filter(token=token).exists():
-        return redirect("family:deleted")
+        return redirect("family:closed" if "record_stays" in request.POST else "family:deleted")
     return delete_everything(request, token)
