@@ -202,11 +202,21 @@ def test_a_second_tap_does_nothing(phone, stored, scripts, pause):
         family.page.mouse.click(box["x"] + 50, box["y"] + box["height"] / 2)
         (clock.run_for if scripts else family.page.wait_for_timeout)(pause)
     if scripts:
-        assert family.page.text_content("h1").startswith("Learning new things")
+        assert family.page.text_content("h1").endswith("Learning new things in general")
         clock.resume()
     family.page.wait_for_url("**/iqcode_10/")
     family.wait_until_saved()
     assert stored(family)["iqcode_9"] == 4 and "iqcode_10" not in stored(family)
+
+
+def test_the_tapped_answer_shows_for_a_moment_above_the_next_question(phone):
+    family = at_question(phone(), "iqcode_9")
+    seen = """() => {
+      document.querySelector("[value='4']").click();
+      return document.querySelector(".answered").textContent;
+    }"""
+    assert family.page.evaluate(seen) == "✓ Learning a new gadget: A bit worse"
+    expect(family.page.locator(".answered")).to_have_count(0)
 
 
 def test_back_forward_focus_and_title_are_those_of_real_pages(phone):
