@@ -1,14 +1,13 @@
 """What each kind of screen shows: for a page, or all at once for the script."""
 
 from datetime import datetime
-from functools import cache
 from itertools import product
 from typing import Any
 
 from django.http import HttpRequest, JsonResponse
 from django.template.loader import render_to_string
 from django.urls import reverse
-from django.utils import timezone, translation
+from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires import as_data
