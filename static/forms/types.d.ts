@@ -1,5 +1,5 @@
-// biome-ignore lint/suspicious/noExplicitAny: each form has its own kinds of answer
 /** As questionnaires/as_data.py gives them. Null is "don't know"; an absent name was not asked. */
+// biome-ignore lint/suspicious/noExplicitAny: each form has its own kinds of answer
 export type Answers = Record<string, any>;
 
 /** The values that a form's controls have under each name. */
