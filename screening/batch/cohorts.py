@@ -112,6 +112,8 @@ def _one_screening_each(cohort: Cohort) -> Cohort:
     if "person_id" not in cohort.people:
         return cohort
     days = [name for name in ("taken_on", "taken_month") if name in cohort.people]
-    persons = cohort.people.sort_values(days, kind="stable")["person_id"]
+    # Where a spreadsheet has respelt the dates, the export's own order stands.
+    as_dates = partial(pd.to_datetime, format="ISO8601", errors="coerce")
+    persons = cohort.people.sort_values(days, kind="stable", key=as_dates)["person_id"]
     is_first = ~persons.duplicated() | (persons == "")
     return cohort.keeping(is_first.sort_index(), "as a later screening of the same person")

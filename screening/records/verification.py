@@ -28,7 +28,7 @@ def verification(history: History, check: Check, facts: list[FlatFact]) -> dict[
     referrals = {fact["id"] for fact in soon if fact["kind"] == "referred"}
     draw = next((f for f in facts if f["kind"] == "drawn" and f["screening"] == pk), {})
     finding = finding_among(soon)
-    waited = date.fromisoformat(finding.get("on", start)) - date.fromisoformat(start)
+    waited = date.fromisoformat(finding.get("on") or start) - date.fromisoformat(start)
     has_declined = bool(draw) and any(is_a_refusal(history, fact) for fact in history.live)
     return {
         "is_referred": bool(referrals - history.invitations),

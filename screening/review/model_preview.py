@@ -33,7 +33,8 @@ def rescored(
         if (key := (each.screening_id, each.number)) in sites:
             rows[sites[key]].append(check(each.answers))
 
-    active, pairs = model_versions.ActiveModels(list(rows)), []
+    active = model_versions.ActiveModels(list(rows))
+    pairs: list[tuple[Result, Result]] = []
     for site_id, checked in rows.items():
         rates = active.sites[site_id].base_rates_id if site_id else None
         new = model_versions.model_of(form, chosen.version if chosen else None, rates)

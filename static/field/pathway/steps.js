@@ -198,6 +198,15 @@ export function historyOf(unordered) {
 }
 
 /**
+ * Whether they must see a doctor, and did not merely accept an invitation.
+ * @param {History} history
+ */
+export function needsDoctor({ live, checks, steps }) {
+  const { invitations } = new Walk(live, checks);
+  return steps.some((step) => isNeed(step) && !invitations.includes(step.referral));
+}
+
+/**
  * How long a referral that is made now may usually wait.
  * @param {Step[]} steps
  */

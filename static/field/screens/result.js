@@ -6,7 +6,7 @@ import { backTo, button, download, h, href, redraw, table, warn } from "../dom.j
 import { checkRecord } from "../drafts.js";
 import { fill, pack, words } from "../pack.js";
 import { reviewState } from "../pathway/standing.js";
-import { isNeed } from "../pathway/steps.js";
+import { isNeed, needsDoctor } from "../pathway/steps.js";
 import { historyFor, mismatches, referralsFor } from "../people.js";
 import { assess, explain } from "../scoring/assess.js";
 import { readAloudSwitch } from "../speech.js";
@@ -100,7 +100,7 @@ export function result({ book, person, screening: stored }) {
   const isRaised = check.advised.kind === "advice_raised";
   const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.modelFor(person, stored.form)) } : stored;
   const said = explain(screening);
-  const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && steps.some(isNeed);
+  const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && needsDoctor(historyFor(person));
   const lines = pack.help_lines[screening.answers.country] ?? pack.help_lines[""];
   return [
     h("div.where", backTo("person", person.id), h("span", sayDay(screening.taken_on)), readAloudSwitch()),

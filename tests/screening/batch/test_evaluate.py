@@ -115,6 +115,8 @@ def test_each_person_counts_once_by_their_first_sound_screening(evaluate):
         for people in (first, pd.concat([*others, first]))
     )
     assert among == alone
+    respelt = [first.assign(taken_on="20/02/2026"), others[0].assign(taken_on="01/09/2026")]
+    assert json.loads(evaluate("memory", pd.concat(respelt), "--json").out) | {"notes": []} == alone
 
 
 def test_the_advice_on_the_cohort_that_the_bundled_model_was_trained_on(run, cohorts):

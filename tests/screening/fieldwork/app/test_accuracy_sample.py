@@ -41,6 +41,8 @@ def test_those_drawn_are_invited_and_may_say_no(app, office, network):
     app.tap("save")
     app.wait_for("referral")
     assert (app.steps("Asha"), app.steps("Bina")) == (["repeat"], ["chase", "repeat"])
+    app.open_result("Bina")
+    assert app.says("still_needs_doctor") not in app.main.inner_text()
     app.record_outcome("Bina", "declined")
     assert app.steps("Bina") == ["repeat"]
     sync(app, network)
