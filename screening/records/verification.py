@@ -1,6 +1,7 @@
 """Which draw, referral and signed finding belong to each of a person's checks."""
 
 from datetime import date
+from itertools import takewhile
 from typing import Any
 from uuid import UUID
 
@@ -25,7 +26,9 @@ def verification(history: History, check: Check, facts: list[FlatFact]) -> dict[
     start, pk = check.first["on"], check.first["screening"]
     end = add_days(start, WINDOW_DAYS)
     soon = [fact for fact in facts if start <= fact["on"] <= end]
-    referrals = {fact["id"] for fact in soon if fact["kind"] == "referred"}
+    # One made once a clinician had seen them follows from the outcome, and would bias the weights.
+    before_clinic = takewhile(lambda fact: not (fact.get("signed") or fact.get("follows")), soon)
+    referrals = {fact["id"] for fact in before_clinic if fact["kind"] == "referred"}
     draw = next((f for f in facts if f["kind"] == "drawn" and f["screening"] == pk), {})
     finding = finding_among(soon)
     waited = date.fromisoformat(finding.get("on") or start) - date.fromisoformat(start)

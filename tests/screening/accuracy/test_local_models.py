@@ -1,9 +1,10 @@
 """A site's calibration and base rates, from the console to every door that scores."""
 
-import json
+import io
 import re
 
 import pytest
+from pypdf import PdfReader
 
 from modeling.catalogue import bundled, parse
 from questionnaires.validation import check
@@ -13,6 +14,7 @@ from screening.records.model_versions import active_model
 from screening.records.models import ModelVersion, Revision, Screening
 from screening.records.reports import screening_report
 from screening.results.base_rates import base_rate
+from screening.results.pdf import report_pdf
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.data_desk import csv_rows
 from tests.support.factories import PersonFactory, SiteFactory, VillageFactory
@@ -108,6 +110,10 @@ def test_a_sites_own_rates_reach_its_results_which_say_so_for_good(site, desk, a
     assert screen(site, admin).latest().result == theirs.latest().result
 
     assert RATES["source"] in desk.page(f"/staff/screenings/{ours.pk}/").text
+    pages = PdfReader(io.BytesIO(report_pdf(screening_report(ours)))).pages
+    for_doctor = "".join(pages[-1].extract_text().split())
+    assert RATES["source"].replace(" ", "") in for_doctor
+    assert ours.latest().result["model"] in for_doctor
     assert "CFAS II" in desk.page(f"/staff/screenings/{theirs.pk}/").text
     corrected = services.correct(
         screening=ours, checked=check("memory", memory_answers(2, 3)), actor=admin
@@ -156,4 +162,4 @@ def test_a_calibration_is_never_put_with_other_rates_than_its_own(site, desk, ad
     desk.start(f"{stored(fitting, admin)}?site={site.pk}", sure="on")
     entry = screening_report(screen(site, admin)).entries[0]
     assert entry.result.model == entry.model.version == fitting.version
-    assert json.dumps(entry.model.document) == json.dumps(fitting.document)
+    assert entry.model.document == fitting.document

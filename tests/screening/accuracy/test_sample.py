@@ -127,6 +127,16 @@ def test_a_real_need_is_never_taken_for_an_invitation(sampled, admin):
         assert Verification.objects.get(pk=screening.pk).is_referred
 
 
+def test_a_referral_that_follows_the_examination_does_not_make_them_one_of_the_referred(
+    sampled, admin
+):
+    screening = screened(sampled)
+    found = {"finding": "dementia", "signed": True, "referral": accept(screening, admin)}
+    services.record_finding(person=screening.person, **found, actor=admin)
+    accept(screening, admin, "She has had a fall")
+    assert list(Verification.objects.values_list("is_referred", "finding")) == [(False, "dementia")]
+
+
 def test_her_own_referral_ends_the_invitation_even_if_it_arrives_after_the_draw(sampled, worker):
     phone = SyncClient.in_process(worker)
     visit = phone.visit(made_at=(phone.now() - timedelta(minutes=1)).isoformat())
