@@ -6,7 +6,9 @@ from datetime import timedelta
 from unittest import mock
 
 import pytest
+from django.apps import apps
 from django.db.migrations.recorder import MigrationRecorder
+from django.db.migrations.state import ProjectState
 from django.utils import timezone
 
 from screening.operations import chores
@@ -34,6 +36,14 @@ def age(path, **by):
 def backup_aged(days):
     with folder.lock(), archive.snapshot():
         return age(folder.add()[0], days=days)
+
+
+def test_no_table_in_a_backup_points_at_one_that_is_left_out():
+    tables = archive.tables_of(ProjectState.from_apps(apps))
+    fields = [field for model in tables.values() for field in model._meta.concrete_fields]
+    targets = {field.related_model._meta.db_table for field in fields if field.is_relation}
+    assert "records_person" in targets
+    assert targets <= tables.keys()
 
 
 @in_process
