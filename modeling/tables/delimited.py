@@ -24,7 +24,9 @@ UNREADABLE = gettext_noop(
 @contextmanager
 def read_delimited(file: BinaryIO, naming: Naming, limits: Limits) -> Iterator[list[Sheet]]:
     """The whole file is checked first, so none is half imported."""
-    match = from_bytes(_telling_bytes(file), cp_isolation=ENCODINGS, threshold=10).best()
+    matches = from_bytes(_telling_bytes(file), cp_isolation=ENCODINGS, threshold=10)
+    # Not the best guess: with one rare name, that can be Windows-1252 for sound UTF-8.
+    match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)
     if match is None:
         raise TableError(UNREADABLE)
     file.seek(0)

@@ -60,6 +60,13 @@ def test_one_foreign_name_deep_in_a_file_is_read_rightly(encoding, name, gap):
     assert rows[-1][1] == [name, "80"]
 
 
+@pytest.mark.parametrize("name", ["粱胆厕摧", "Ѳекла", "ঋতু", "Zoë"])
+def test_one_rare_name_does_not_make_utf8_pass_for_windows_1252(name):
+    items = [f"item_{number}" for number in range(30)]
+    lines = [["id", *items], *([each, *"3" * 30] for each in (name, "Gita", "Ravi"))]
+    assert read(csv_bytes(lines))[1][0][1][0] == name
+
+
 def test_a_row_with_surplus_cells_is_not_read_under_the_wrong_names():
     with open_table(io.BytesIO(b"id,bmi,age\na,23,5,72\nb,23,72\n")) as table:
         long, sound = (table.misfit(cells) for _, cells in table.rows)

@@ -207,3 +207,20 @@ def test_phone_and_console_match_names_alike(in_app):
         [search_text(name), search_terms(name), [each for each in names if same_name(name, each)]]
         for name in names
     ]
+
+
+def test_the_phone_warns_of_and_finds_a_name_in_another_script(in_app):
+    known = {"id": "a", "name": "लक्ष्मी देवी", "phone": "55500 00006", "village": 1, "sex": "female"}
+    look = """(app, known) => {
+      const people = [known, { ...known, id: "b", name: "Kamla", phone: "" }];
+      const book = {
+        overlaid: new Map(people.map((each) => [each.id, { ...each, facts: [] }])),
+        setup: { villages: [] },
+        today: () => "2026-06-25",
+      };
+      const age = { stated_age: 70, stated_age_on: "2026-06-25" };
+      const newcomer = { ...known, ...age, name: "Smt. Laxmi" };
+      const found = ["laxmi", "+91 55500 00006"].map(app.searchIn(book));
+      return [app.likelyDuplicates(book, newcomer), ...found].map((all) => all.map(({ id }) => id));
+    }"""
+    assert in_app(look, known) == [["a"]] * 3
