@@ -47,7 +47,7 @@ def pack(directory: Directory) -> dict[str, Any]:
         "rules": rules(),
         "forms": describe_forms(),
         "main": MAIN.slug,
-        "about": describe_fields(Questionnaire),
+        "about": describe_fields(Questionnaire),  # type: ignore[type-abstract]
         "words": words.WORDS,
         "tasks": {**wording.STEPS, **words.TASKS},
         "why": wording.WHY,
