@@ -95,6 +95,8 @@ def people_for_phone(
     sent: list[dict[str, Any]] = [
         {name: getattr(person, name) for name in PERSON_FIELDS}
         | {"village": person.village_id, "screenings": screenings[person.pk]}
+        # A phone tells the site from the village, which a family may not have found in the list.
+        | ({} if person.village_id else {"site": person.site_id})
         for person in people
     ]
     if wire_format == 1:

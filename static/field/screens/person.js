@@ -24,8 +24,10 @@ export async function record(book, person, fields) {
 }
 
 export function whyOf(person, { why, fact }) {
-  const isRaised = person.facts.some(({ id, kind }) => id === fact && kind === "advice_raised");
-  return pack.why[isRaised ? "advice_raised" : why];
+  const opener = person.facts.find(({ id }) => id === fact);
+  // A concern with no author is a family's request for a call.
+  if (why === "concern" && opener?.by === "") return opener.reason;
+  return pack.why[opener?.kind === "advice_raised" ? "advice_raised" : why];
 }
 
 export const stepPicture = (step) => picture(step.urgent ? "get_help" : step.step);

@@ -51,7 +51,7 @@ export class Notebook extends EventTarget {
   siteOf(person) {
     const { sites, villages } = this.setup;
     const village = villages.find(({ id }) => id === person?.village);
-    return sites.find(({ id }) => id === village?.site) ?? sites[0] ?? {};
+    return sites.find(({ id }) => id === (village?.site ?? person?.site)) ?? sites[0] ?? {};
   }
 
   modelFor(person, form) {

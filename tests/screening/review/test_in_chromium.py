@@ -55,6 +55,7 @@ def addresses(programme):
         *(f"lists/{queue}/" for queue in QUEUES),
         *("rejected/", f"rejected/{rejected['id']}/", "workers/", f"workers/{worker}/"),
         *("accounts/", "sites/", f"sites/{site}/", "sites/set-up/", "audit/"),
+        *("help-lines/", "help-lines/GB/"),
         *("models/", "models/memory/bundled/"),
         *("../admin/", "../admin/records/village/", f"../admin/records/account/{worker}/change/"),
     ]
@@ -71,6 +72,15 @@ def test_every_page_is_accessible_on_a_phone_and_breaks_no_security_policy(
         assert faults == [], address
         assert_accessible(page)
         faults.clear()  # axe's own, since it injects styles.
+
+
+def test_the_main_pages_are_accessible_on_a_wide_screen_in_the_dark(programme, addresses, new_page):
+    screen = {"viewport": {"width": 1280, "height": 800}, "color_scheme": "dark"}
+    page = sign_in(new_page(**screen), programme, "admin")
+    people = next(address for address in addresses if address.startswith("people/"))
+    for address in [*addresses[:4], people, "dashboard/", "help-lines/"]:
+        assert page.goto(f"{programme.url}/staff/{address}").ok
+        assert_accessible(page)
 
 
 def test_search_by_referral_code_survives_going_back(programme, addresses, new_page):
