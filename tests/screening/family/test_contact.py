@@ -183,3 +183,21 @@ def test_a_clinicians_finding_and_line_reach_the_family_and_a_reviewers_note_doe
     text = family.open(family.link).content.decode()
     assert "mild impairment" in text and "Come back in June" in text
     assert "have been referred" not in text
+
+
+def test_nothing_of_a_workers_visit_is_on_the_familys_pages_or_pdf(family, site, reviewer, worker):
+    check(family, site, memory_answers())
+    link = family.link
+    ask(family, site)
+    give_to(reviewer, worker)
+    family.post({"finding": "dementia"}, f"{link}doctor/")
+    phone, person = SyncClient.in_process(worker), str(Person.objects.get().pk)
+    phone.sync()
+    phone.screen(person, memory_answers(8, 30, examples="Tied to the bed"))
+    phone.screen(person, memory_answers(urgent_signs="danger"))
+    phone.sync()
+    assert Screening.objects.count() == 3 and Person.objects.get().is_urgent
+    texts = [family.open(link + page).content.decode() for page in ("", "result/", "contact/")]
+    for text in texts + pdf_words(family.open(f"{link}report.pdf").content):
+        assert "Tied" not in text and "someone is in danger" not in text
+        assert "This needs medical help now" not in text
