@@ -24,7 +24,9 @@ def save(*, lines: Iterable[HelpLine], actor: Account) -> None:
         if installed == (line if line.number else None):
             HelpLineEdit.objects.filter(**key).delete()
         else:
-            HelpLineEdit.objects.update_or_create(**key, defaults=line._asdict())
+            HelpLineEdit.objects.update_or_create(
+                country=line.country, kind=line.kind, defaults=line._asdict()
+            )
         audit.log(actor, Action.CHANGE_HELP_LINE, f"{line.country} {line.kind}", detail=line.number)
 
 

@@ -44,7 +44,7 @@ def open_request(person: Person) -> None:
     """As a concern, which is due at once and stays on a list until someone has dealt with it."""
     with ledger_of(person.pk) as ledger:
         if not awaits_contact(ledger.history(person.pk)):
-            with translation.override(person.site and person.site.language):
+            with translation.override(person.site.language if person.site else None):
                 reason = _("The family asked to be contacted.")
             ledger.add("concern", person.pk, Origin(author_of(None)), reason=reason)
 
@@ -79,8 +79,8 @@ def report_finding(*, person: Person, finding: str, day: date | None) -> None:
         again = [f for f in own_facts(history, "finding")[-1:] if f.data["value"] == finding]
         if again and not chased and (day or today_at(person.site)) == again[0].day:
             return
-        sent_by_then = (pk for pk in chased if not day or history.by_id[pk].day <= day)
-        referral = Referral.objects.filter(pk=next(sent_by_then, None)).first()
+        sent_by_then = [pk for pk in chased if not day or history.by_id[pk].day <= day]
+        referral = Referral.objects.filter(pk__in=sent_by_then[:1]).first()
         record_finding(person=person, referral=referral, finding=finding, day=day, actor=None)
         if was_waiting:
             open_request(person)
