@@ -37,6 +37,7 @@ def describe_step(questionnaire: type[Questionnaire], step: Step) -> dict[str, A
         "deadline": step.deadline and step.deadline._asdict(),
         "shows": step.shows and step.shows._asdict(),
         "has_units": bool(step.units),
+        "is_confidential": step.is_confidential,
         "opt_out": step.opt_out,
         "html": render_to_string("questions/step.html", {"form": StepForm(questionnaire, step)}),
     }

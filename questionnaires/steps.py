@@ -80,6 +80,8 @@ class Step:
     units: tuple[Units, ...] = ()
     # The label of a button that leaves the first field unknown, where a door allows that.
     opt_out: Any = ""
+    # For staff alone: no family is asked it, it is never read aloud, and no PDF holds its answer.
+    is_confidential: bool = False
 
     @property
     def skipping_conditions(self) -> list[Condition]:

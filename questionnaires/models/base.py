@@ -105,6 +105,11 @@ class Questionnaire(models.Model):
         return [step for step in cls.steps if step.part == part]
 
     @classmethod
+    def without_confidential(cls, answers: Answers) -> Answers:
+        hidden = [name for step in cls.steps if step.is_confidential for name in step.fields]
+        return {name: answer for name, answer in answers.items() if name not in hidden}
+
+    @classmethod
     def missing_columns(cls, columns: set[str]) -> list[str]:
         """Columns without which a file cannot be scored."""
         wanted = cls.answer_fields().items()

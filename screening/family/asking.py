@@ -11,7 +11,8 @@ from questionnaires.steps import Part, Step
 from screening.family import journeys, screens
 from screening.family.access import ANSWERERS, opened_by
 from screening.family.progress import CHECK, CHOOSE_HALF, HalfState, Progress, suitable_forms
-from screening.instruments import MAIN
+from screening.family.standing import Standing
+from screening.instruments import CARE, INSTRUMENTS, MAIN
 from screening.records.models import Link
 
 
@@ -32,7 +33,7 @@ def go_on(link: Link, form: str, part: str = "") -> HttpResponse:
     if journey.answers.get("urgent_signs"):
         return redirect("family:result", link.token)
     age = journey.answers.get("age")
-    if age and form not in journey.screening_ids and form not in suitable_forms(age):
+    if age and form not in journey.screening_ids and not INSTRUMENTS[form].suits(age):
         form = next(other for other in suitable_forms(age) if other != MAIN.slug)
     return redirect("family:screen", link.token, form, Progress(journey, form).next_screen(part))
 
@@ -49,6 +50,8 @@ def begin(request: HttpRequest, link: Link, form: str) -> HttpResponse:
 def progress_for(link: Link, form: str) -> Progress:
     progress = Progress(link.journey, form)
     if screens.half_of(link) not in ("", *progress.halves):
+        raise Http404
+    if form == CARE.slug and not Standing(link.journey.person).is_in_care:
         raise Http404
     return progress
 

@@ -18,7 +18,7 @@ CHOOSE_HALF, CHECK = "halves", "check"
 
 def suitable_forms(age: float) -> list[str]:
     """The forms that can say something at this age, in the order they are offered."""
-    return [form for form, instrument in INSTRUMENTS.items() if instrument.suits(age)]
+    return [form for form, each in INSTRUMENTS.items() if each.suits(age) and not each.for_step]
 
 
 class HalfState(StrEnum):
@@ -53,7 +53,7 @@ class Progress:
         return since is not None and self.now - datetime.fromisoformat(since) > limit
 
     def is_asked(self, step: Step) -> bool:
-        return not (step.is_skipped(self.answers) or self.is_too_late(step))
+        return not (step.is_confidential or step.is_skipped(self.answers) or self.is_too_late(step))
 
     def steps(self, part: str | None = None) -> list[Step]:
         """Those that the answers so far leave to be asked: of one part, or of all."""

@@ -59,7 +59,7 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
             "offers": [
                 each
                 for each in untaken
-                if not each.is_main
+                if not (each.is_main or standing.is_in_care)
                 and (each.is_offered_before_a_visit or not report.leads_to_a_visit)
             ],
             "can_complete": report.main in ready and report.main.result.detail["doubts"],

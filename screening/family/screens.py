@@ -44,7 +44,8 @@ def name_so_far(journey: Journey) -> str:
 
 
 def own_steps(link: Link, questionnaire: type[Questionnaire]) -> list[Step]:
-    return [step for step in questionnaire.steps if half_of(link) in ("", step.part)]
+    asked = (step for step in questionnaire.steps if not step.is_confidential)
+    return [step for step in asked if half_of(link) in ("", step.part)]
 
 
 def common(link: Link, form: str) -> dict[str, Any]:

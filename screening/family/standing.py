@@ -9,7 +9,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from screening.instruments import MAIN
+from screening.instruments import CARE, MAIN
 from screening.records import services
 from screening.records.families import is_taken_up
 from screening.records.history import history_of
@@ -33,8 +33,8 @@ class Due(NamedTuple):
         return self.step == CHECK_IN
 
     @property
-    def form(self) -> str | None:
-        return None if self.is_check_in else MAIN.slug
+    def form(self) -> str:
+        return (CARE if self.is_check_in else MAIN).slug
 
 
 class Standing:

@@ -12,7 +12,8 @@ from questionnaires.models.base import ANSWERED_ON
 from questionnaires.validation import Checked, check
 from screening.family import drafts
 from screening.family.progress import Progress
-from screening.instruments import INSTRUMENTS
+from screening.family.standing import Standing
+from screening.instruments import CARE, INSTRUMENTS
 from screening.records import services
 from screening.records.models import Journey, Screening
 from screening.records.reports import entry_of, report_for
@@ -158,7 +159,13 @@ def report_of(journey: Journey) -> Report | None:
     """The latest result of each form, or only the urgent one while its sign stands."""
     if urgent := Screening.objects.filter(pk=journey.screening_ids.get(Status.URGENT)).first():
         return report_for(journey.person, [entry_of(urgent)])
-    entries = [entry_of(screening) for screening in latest_of_each_form(journey).values()]
+    latest = latest_of_each_form(journey)
+    check_in = latest.pop(CARE.slug, None)
+    if check_in and Standing(journey.person).is_in_care:
+        # The diagnosis has answered what the older results asked.
+        newer = [entry_of(s) for s in latest.values() if s.received_at > check_in.received_at]
+        return report_for(journey.person, [*newer, entry_of(check_in)])
+    entries = [entry_of(screening) for screening in latest.values()]
     if journey.plan and journey.last_result_at:
         answers: Answers = {name: each for name, each in journey.plan.items() if each is not None}
         made_on = date.fromisoformat(answers.pop(MADE_ON, str(journey.last_result_at.date())))

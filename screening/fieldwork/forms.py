@@ -46,6 +46,7 @@ def describe_form(instrument: Instrument) -> dict[str, Any]:
         "version": instrument.questionnaire.version,
         "versions": describe_versions(instrument.slug),
         "leads_to_main": instrument.leads_to_main,
+        "for_step": instrument.for_step,
         "script": instrument.phone_script,
         "floors": [floor.as_data() for floor in instrument.floors],
         "advice_otherwise": instrument.advice_otherwise,

@@ -28,11 +28,6 @@ CHOICES = {
     "followed_up": dict(Referral.Outcome.choices),
     "finding": dict(Finding.choices),
     "left": {status: Person.Status(status).label for status in Person.LEFT},
-    "care_visit": {
-        "fine": _("Managing as before"),
-        "clinic": _("They should go back to the clinic"),
-        "urgent": _("They need help now"),
-    },
 }
 
 LOCK = {
@@ -101,12 +96,6 @@ PEOPLE = {
     "off_list": _("They are no longer on your list. Still tell the family this result."),
     "due_from": _("Due on %s"),
     "read_it": _("I have read it"),
-    "how_is_care": _("How are things since the last visit?"),
-    "care_hint": _(
-        "Ask about the carer too. Send them back to the clinic if they are much worse, have had "
-        "a bad fall, are losing weight, choke, are in pain, are aggressive or see things, or if "
-        "the carer cannot go on. Sudden confusion, signs of a stroke or any danger need help now."
-    ),
 }
 
 UNDOING = {

@@ -15,3 +15,4 @@ SCORED = {slug: each for slug, each in INSTRUMENTS.items() if each.is_scored}
 TRAINED = {slug: each for slug, each in SCORED.items() if each.is_trained}
 CALIBRATED = {slug: each for slug, each in TRAINED.items() if each.is_calibrated}
 (MAIN,) = (each for each in _found if each.is_main)
+(CARE,) = (each for each in _found if each.for_step == "care_visit")

@@ -56,6 +56,9 @@ class Instrument:
     rank = 50
     # The check that a person's pathway rests on and repeats. Only one form is.
     is_main = False
+    # The next step that it carries out, if it is only for those who have that step. Its verdicts
+    # are then rows of the next-step table, and its result is compared with the one before.
+    for_step = ""
     # Without a score it is no screening: only a family's link keeps it.
     is_scored = True
     has_model = False

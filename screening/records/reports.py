@@ -3,6 +3,7 @@
 from django.conf import settings
 from django.utils import timezone
 
+from questionnaires.models import questionnaire_of
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import stronger_now
 from screening.records.help_lines import current_directory
@@ -17,7 +18,9 @@ MOST_EARLIER = 12
 
 def as_stored(screening: Screening, revision: Revision) -> Entry:
     instrument, result = INSTRUMENTS[screening.form], Result(**revision.result)
-    return Entry(instrument, revision.answers, result, screening.taken_on, revision.form_version)
+    questionnaire = questionnaire_of(screening.form, revision.form_version)
+    answers = questionnaire.without_confidential(revision.answers)
+    return Entry(instrument, answers, result, screening.taken_on, revision.form_version)
 
 
 def checks_before(screening: Screening) -> list[Entry]:
@@ -29,6 +32,9 @@ def checks_before(screening: Screening) -> list[Entry]:
         .exclude(review_state=Screening.Review.REJECTED)
         .order_by("-taken_on", "-received_at")
     )
+    if screening.source == Screening.Source.FAMILY:
+        # Their link may be shared, and tells nothing of a worker's visits.
+        earlier = earlier.filter(source=screening.source)
     return [as_stored(each, each.latest()) for each in earlier[:MOST_EARLIER]][::-1]
 
 
@@ -43,7 +49,8 @@ def correction_of(screening: Screening, latest: Revision, older: list[Revision])
     return Correction(as_stored(screening, before), day, str(change.author or ""))
 
 
-def entry_of(screening: Screening) -> Entry:
+def entry_of(screening: Screening, *, for_staff: bool = False) -> Entry:
+    """`for_staff` adds the confidential answers, for a page that no household is handed."""
     # The revision that stands is not always the highest, since a correction can be undone.
     revisions = screening.revisions.filter(number__lte=screening.revision_number)
     latest, *older = revisions.select_related("author").order_by("-number")
@@ -57,7 +64,10 @@ def entry_of(screening: Screening) -> Entry:
         )
     if entry.instrument.is_main:
         entry.model = model_named(entry.form, entry.result.model)
+    if entry.instrument.is_main or INSTRUMENTS[entry.form].for_step:
         entry.earlier = checks_before(screening)
+    if for_staff:
+        entry.given = latest.answers
     return entry
 
 
@@ -65,5 +75,5 @@ def report_for(person: Person, entries: list[Entry]) -> Report:
     return Report(entries, person.name, current_directory(), settings.DEFAULT_COUNTRY)
 
 
-def screening_report(screening: Screening) -> Report:
-    return report_for(screening.person, [entry_of(screening)])
+def screening_report(screening: Screening, *, for_staff: bool = False) -> Report:
+    return report_for(screening.person, [entry_of(screening, for_staff=for_staff)])

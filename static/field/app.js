@@ -10,7 +10,7 @@ import { check } from "./screens/check.js";
 import { invite } from "./screens/invite.js";
 import { people, today } from "./screens/lists.js";
 import { choosePin, forgetPick, lockScreen } from "./screens/lock.js";
-import { care, left, missed, personPage } from "./screens/person.js";
+import { left, missed, personPage } from "./screens/person.js";
 import { phone } from "./screens/phone.js";
 import { changeSlip, diagnosis, endNeed, refer, referralPage } from "./screens/referral.js";
 import { register } from "./screens/register.js";
@@ -52,7 +52,6 @@ const SCREENS = new Map(Object.entries({
   change: ofSlip(changeSlip),
   diagnosis: ofPerson(diagnosis),
   "no-need": ofPerson(endNeed),
-  care: ofPerson(care),
   history: ofPerson(happened),
   undo: ofPerson(undo),
 }));

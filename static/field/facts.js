@@ -13,6 +13,7 @@ import { verdictOf } from "./scoring/assess.js";
  */
 export function grade(screening) {
   const { advice } = screening.result;
+  if (pack.forms[screening.form]?.for_step) return verdictOf(screening);
   if (advice !== "urgent" && advice !== "see_doctor" && screening.form !== pack.main)
     return "other";
   const verdict = screening.form in pack.forms && verdictOf(screening);

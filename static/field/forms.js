@@ -4,7 +4,8 @@ import { pack } from "./pack.js";
 
 /**
  * @typedef {object} Explanation What is said about a result, beyond its verdict.
- * @property {string[]} reasons
+ * @property {string[]} [reasons]
+ * @property {string[]} [changes] Since the result before.
  * @property {string[]} [steps] More for the family to do.
  * @property {unknown[]} [figures] Elements, shown folded.
  *

@@ -82,9 +82,15 @@ const DRAWINGS = {
   not_yet: CLOCK,
   moved: "M2 12l6-6 6 6M4 10v10h8V10M15 16h7M19 13l3 3-3 3",
   died: "M4 15h16q-1 6-8 6t-8-6zM12 3c4 5 3 8 0 8s-4-3 0-8z",
-  fine: TICK,
-  clinic: CLINIC,
-  urgent: WARNING,
+
+  not_eating: "M3 12h18a9 9 0 0 1-18 0zM12 2v7M9 6l3 3 3-3",
+  pain: "M13 2L5 14h6l-1 8 9-13h-7z",
+  poor_sleep: MOON,
+  wetting: "M12 2c3 5 7 9 7 13a7 7 0 0 1-14 0c0-4 4-8 7-13z",
+  idle: "M7 3v18M7 13h11v8M7 8h3",
+  papers: `${SHEET}M9 7h6M9 11h6M9 17l2-2 2 2 2-1`,
+  cannot_go_on: "M2 8h18v9H2zM22 11v3M5 11v3",
+  alone: figure(12, 7, 4),
 
   get_help: WARNING,
   refer: CLINIC,

@@ -4,7 +4,7 @@ import { h } from "./dom.js";
 import { pack, words } from "./pack.js";
 import { picture } from "./pictures.js";
 
-const SAME_FOR_EVERYONE = "[data-step] :is(h1, .option, .field > label), [data-spoken=always]";
+const SAME_FOR_EVERYONE = "[data-step]:not([data-confidential]) :is(h1, .option, .field > label), [data-spoken=always]";
 const PRIVATE = "[data-spoken=offline]";
 
 const voice = () =>

@@ -9,7 +9,7 @@ export const isDue = (step, today) => step.urgent || step.due <= today;
 
 // The screen that deals with a step.
 export function addressOf({ id, screenings }, { step, screening, referral }) {
-  if (step === "care_visit") return ["care", id];
+  if (step === "care_visit") return ["person", id];
   if (step === "find_out" && referral) return ["diagnosis", id, referral];
   if (rules.NEEDS.includes(step) && referral) return ["referral", id, referral];
   if (step === "find_out") return ["diagnosis", id];

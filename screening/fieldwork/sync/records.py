@@ -164,11 +164,6 @@ class Told(Record):
     value: Advice
 
 
-class CareVisit(Record):
-    kind: Literal["care_visit"]
-    value: Literal["fine", "clinic", "urgent"]
-
-
 class Left(Record):
     kind: Literal["left"]
     value: Literal["moved", "died"]
@@ -195,7 +190,6 @@ AnyRecord = (
     | Concern
     | NotSeen
     | Told
-    | CareVisit
     | Left
     | Bare
     | Undone

@@ -4,15 +4,23 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('records', '0011_translations'),
+        ("records", "0011_translations"),
     ]
 
     operations = [
         migrations.AlterField(
-            model_name='link',
-            name='kind',
-            field=models.CharField(choices=[('owner', 'Owner'), ('reader', 'Reader'), ('orientation', 'Orientation'), ('informant', 'Informant'), ('sent', 'Sent')], max_length=11),
+            model_name="link",
+            name="kind",
+            field=models.CharField(
+                choices=[
+                    ("owner", "Owner"),
+                    ("reader", "Reader"),
+                    ("orientation", "Orientation"),
+                    ("informant", "Informant"),
+                    ("sent", "Sent"),
+                ],
+                max_length=11,
+            ),
         ),
     ]

@@ -38,7 +38,6 @@ class Fact(models.Model):
         FOLLOWED_UP = "followed_up"
         FINDING = "finding"
         NEED_ENDED = "need_ended"
-        CARE_VISIT = "care_visit"
         DRAWN = "drawn"
         INVITATION_DECLINED = "invitation_declined"
         LEFT = "left"

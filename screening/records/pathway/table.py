@@ -88,9 +88,9 @@ ROWS = {
     "finding:other": finding(Opening("repeat", MONTHS_3)),
     "finding:none": finding(Opening("repeat", YEAR)),
     "need_ended": Row(NEEDS, (Opening("repeat", MONTHS_6, replaces=True),), "named"),
-    "care_visit:fine": care_visit(),
-    "care_visit:clinic": care_visit(REFER),
-    "care_visit:urgent": care_visit(GET_HELP),
+    "screened:care_at_home": care_visit(),
+    "screened:care_clinic": care_visit(REFER),
+    "screened:care_urgent": care_visit(GET_HELP),
     "drawn": Row(opens=(Opening("invite", 30),)),
     "invitation_declined": Row(("invite",)),
 }

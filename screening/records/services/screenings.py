@@ -24,6 +24,8 @@ from screening.results.result import Advice, Result, Status
 def grade(form: str, answers: dict[str, Any], result: Result) -> str:
     """A result's row in the next-step table."""
     instrument = INSTRUMENTS[form]
+    if instrument.for_step and result.status != Status.URGENT:
+        return instrument.verdict(answers, result)
     if result.advice == Advice.URGENT:
         return "urgent"
     if result.advice != Advice.SEE_DOCTOR and not instrument.is_main:

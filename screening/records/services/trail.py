@@ -26,7 +26,6 @@ ACTIONS = {
     "followed_up": Action.OUTCOME,
     "finding": Action.FINDING,
     "need_ended": Action.JUDGE_NEED,
-    "care_visit": Action.VISIT,
     "drawn": Action.SAMPLE,
     "invitation_declined": Action.SAMPLE,
     "left": Action.LEAVE,

@@ -89,7 +89,7 @@ def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
         screening, status = find(request, screening_id), HTTPStatus.CONFLICT
     context = {
         "screening": screening,
-        "report": screening_report(screening),
+        "report": screening_report(screening, for_staff=True),
         "query": request.get_full_path().removeprefix(request.path),
         **loose_ends(screening),
         "flags": screening.flags.all(),

@@ -26,9 +26,9 @@ export function explain(screening) {
   const verdict = verdictOf(screening);
   if (verdict === "urgent") {
     const reasons = answers.urgent_signs.map((sign) => inWords(pack.about.urgent_signs, [sign]));
-    return { ...pack.urgent.verdict, steps: [pack.urgent.stay], reasons: [...reasons, pack.urgent.why], figures: [] };
+    return { ...pack.urgent.verdict, steps: [pack.urgent.stay], changes: [], reasons: [...reasons, pack.urgent.why], figures: [] };
   }
   const { verdicts, reasons } = pack.forms[form];
-  const usual = { steps: [], figures: [], reasons: (result.detail.reasons ?? []).map((code) => reasons[code]) };
+  const usual = { steps: [], changes: [], figures: [], reasons: (result.detail.reasons ?? []).map((code) => reasons[code]) };
   return { ...verdicts[verdict], ...usual, ...scriptOf(form).explain?.(screening, verdict) };
 }

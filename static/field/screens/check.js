@@ -53,11 +53,11 @@ const tooLate = (book, draft, step) => [
 const isLate = (draft, step) => isTooLate(step, draft.answers, draft.answered_at);
 
 function questionForm(book, draft, step) {
-  const [form, reader] = [h("form", { novalidate: true, autocomplete: "off" }), readerOf(draft)];
+  const [form, reader] = [h("form", { novalidate: true, autocomplete: "off", "data-confidential": step.is_confidential }), readerOf(draft)];
   drawQuestion(form, reader, step, draft.answers, draft.typing?.slug === step.slug ? draft.typing.typed : undefined);
   illustrate(form);
   // Under a question that tests them, the hint and the words to recall give the answer away.
-  if (!form.querySelector(".lead")) for (const part of form.querySelectorAll(".hint, [data-shown]")) part.dataset.spoken = "always";
+  if (!step.is_confidential && !form.querySelector(".lead")) for (const part of form.querySelectorAll(".hint, [data-shown]")) part.dataset.spoken = "always";
   if (step.opt_out) form.append(h("button.button.quiet", { name: UNKNOWN }, step.opt_out));
   listenTo(form, reader, step, { onAnswer: (given) => (isLate(draft, step) ? redraw() : answer(book, draft, step, given)) });
   form.addEventListener("input", ({ target }) => {

@@ -69,6 +69,13 @@ function noteCard(book, person, review) {
   return h("div.card.notice", reviewInWords(review), button("button.button.quiet", words.read_it, read));
 }
 
+// The first leads: the form that carries out a step of theirs, or else the main check.
+function formsFor(steps) {
+  const all = Object.keys(pack.forms);
+  const own = all.filter((form) => steps.some(({ step }) => step === pack.forms[form].for_step));
+  return [...new Set([...own, pack.main, ...all.filter((form) => !pack.forms[form].for_step)])];
+}
+
 export function personPage({ book, person }) {
   const { status, steps, checks, live } = historyFor(person);
   const isHere = status === "active" && !person.isOffList;
@@ -85,7 +92,7 @@ export function personPage({ book, person }) {
     unreadNotes(book, person, book.today(person)).map((review) => noteCard(book, person, review)),
     stepList(book, person, steps),
     isHere && [
-      h("div.forms", Object.keys(pack.forms).map((form) => startButton(book, person, form, form === pack.main ? "button.button" : "button.button.quiet"))),
+      h("div.forms", formsFor(steps).map((form, place) => startButton(book, person, form, place ? "button.button.quiet" : "button.button"))),
       link("a.button.quiet", words.refer, "refer", person.id),
       link("a.button.quiet", words.no_visit, "missed", person.id),
     ],
@@ -111,4 +118,3 @@ const asking = (kind, title, hint) => ({ book, person }) => [
 
 export const missed = asking("not_seen", "why_no_visit");
 export const left = asking("left", "what_happened", "will_leave");
-export const care = asking("care_visit", "how_is_care", "care_hint");

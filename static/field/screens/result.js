@@ -29,7 +29,8 @@ function script(person, { concern, say, headline, action }) {
 // The verdict's own sentence holds only until something else has happened.
 function nextStep(book, person, screening, { next_step }) {
   const { steps, checks } = historyFor(person);
-  const isOwn = (step) => step.screening === screening.id && step.why.startsWith("screened:");
+  const isToBeSeen = ["see_doctor", "urgent"].includes(checks.get(screening.id).advised.advice);
+  const isOwn = (step) => step.screening === screening.id && step.why.startsWith("screened:") && (isNeed(step) || !isToBeSeen);
   const [own, others] = [steps.find(isOwn), steps.filter((step) => !isOwn(step) && !["tell", "fix", "first_check"].includes(step.step))];
   const opensNothing = checks.get(screening.id).advised.value === "other" && screening === person.screenings[person.screenings.length - 1];
   const isOutranked = others.some(isNeed) && !(own && isNeed(own));
@@ -99,7 +100,9 @@ export function result({ book, person, screening: stored }) {
   // A stored result never changes, but she must say what today's rules make of its answers.
   const isRaised = check.advised.kind === "advice_raised";
   const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.modelFor(person, stored.form)) } : stored;
-  const said = explain(screening);
+  const isCounted = ({ id }) => checks.has(id) && !checks.get(id).isWithdrawn && reviewState(checks.get(id)) !== "rejected";
+  const before = person.screenings.slice(0, person.screenings.indexOf(stored)).filter((each) => each.form === stored.form && each.result.status === "scored" && isCounted(each)).pop();
+  const said = explain({ ...screening, before });
   const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && needsDoctor(historyFor(person));
   const lines = pack.help_lines[screening.answers.country] ?? pack.help_lines[""];
   return [
@@ -110,6 +113,7 @@ export function result({ book, person, screening: stored }) {
     steps.some(({ step, screening: id }) => step === "tell" && id === stored.id) && retelling(book, person, stored, check),
     isSofter && spoken("p.card.alert", words.still_needs_doctor),
     script(person, said),
+    said.changes.map((line) => h("p.change", line)),
     nextStep(book, person, stored, said),
     actions(book, person, screening, said.steps),
     said.reasons.length > 0 && [h("h2", words.why), h("ul.reasons", said.reasons.map((reason) => h("li", reason)))],

@@ -10,6 +10,7 @@ from playwright.sync_api import expect
 from questionnaires import fields
 from questionnaires.memory_scores import IQCODE_ITEMS
 from questionnaires.models import QUESTIONNAIRES
+from screening.instruments import CARE
 from tests.support.answers import UK_WOMAN, memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import PhoneFamily, RemoteFamily
@@ -294,6 +295,10 @@ def test_scripts_on_and_off_show_the_same_screens_and_store_the_same(phone, stor
         random, family, seen = Random(seed), phone(java_script_enabled=scripts), []
         answers = any_answers(random, form)
         family.start("changes")
+        if form == CARE.slug:
+            family.open(f"{family.link}doctor/")
+            family.page.check("[value=dementia]")
+            family.tap("main form .button")
         family.open(f"{family.link}{form}/")
         family.on_each_page = lambda page: seen.append(
             (family.screen, page.title(), " ".join(family.text.replace(family.link, "").split()))

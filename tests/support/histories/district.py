@@ -154,7 +154,7 @@ class District:
         def record(kind, **fields):
             return lambda: phone.queue(kind, pk, **fields)
 
-        choices = [record("concern", reason="Not herself"), record("care_visit", value="clinic")][
+        choices = [record("concern", reason="Not herself"), record("concern", reason="Fell")][
             : self.random.randrange(3)
         ]
         if referral := self.pick(fact["id"] for fact in facts if fact["kind"] == "referred"):

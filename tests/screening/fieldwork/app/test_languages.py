@@ -66,9 +66,10 @@ def every_screen(app, username):
     yield
     app.open_person("सीता")
     yield
-    app.main.locator("[data-task=care_visit] a").click()
-    app.wait_for("care")
-    yield
+    app.begin("care")
+    for step in ("setbacks", "daily_problems", "carer_strain", "harm", None):
+        app.answer({"setbacks": ["falls"], "harm": 1}, until=step)
+        yield
     app.change_details("सीता", age=60)
     yield
     app.register("गीता")

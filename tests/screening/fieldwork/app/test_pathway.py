@@ -175,8 +175,8 @@ def test_every_outcome_leads_on_and_can_be_undone(app, office):
     assert app.says(VERDICTS["see_doctor"].next_step) not in app.main.inner_text()
 
     app.main.locator("[data-task=care_visit] a").click()
-    app.choose("clinic")
-    app.wait_for("today")
+    app.wait_for("person")
+    app.screen({"setbacks": ["falls"]}, "care")
     assert_steps(app, office, "Asha", "refer", "care_visit")
     app.open_person("Asha")
     app.tap("refer")

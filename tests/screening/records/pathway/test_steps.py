@@ -68,9 +68,9 @@ IN_CARE = [*NEED, "finding:dementia"]
         ([*NEED, "finding:other"], ["repeat 91"]),
         ([*NEED, "finding:none"], ["repeat 365"]),
         (IN_CARE, ["care_visit 14"]),
-        ([*IN_CARE, "care_visit:fine"], ["care_visit 91"]),
-        ([*IN_CARE, "care_visit:clinic"], ["refer 0", "care_visit 91"]),
-        ([*IN_CARE, "care_visit:urgent"], ["get_help 0!", "care_visit 91"]),
+        ([*IN_CARE, "screened:care_at_home"], ["care_visit 91"]),
+        ([*IN_CARE, "screened:care_clinic"], ["refer 0", "care_visit 91"]),
+        ([*IN_CARE, "screened:care_urgent"], ["get_help 0!", "care_visit 91"]),
         (["screened:no_signs", "drawn"], ["invite 30", "repeat 730"]),
         (["screened:no_signs", "drawn", "invitation_declined"], ["repeat 730"]),
         (["screened:see_doctor", ("need_ended", {"facts": ["1"]})], ["repeat 183"]),
@@ -123,7 +123,7 @@ def test_a_finding_outlasts_an_outcome_and_a_signed_one_outlasts_a_report():
 
 
 def test_another_cause_of_a_later_trouble_does_not_end_care():
-    back = ["care_visit:clinic", "referred", "finding:other"]
+    back = ["screened:care_clinic", "referred", "finding:other"]
     assert steps(*IN_CARE, *back) == ["care_visit 91"]
 
 

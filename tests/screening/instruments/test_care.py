@@ -1,0 +1,93 @@
+"""The care visit's advice, what it does to the next step, and who may learn of harm."""
+
+from datetime import timedelta
+
+import pytest
+
+from questionnaires.models.care import CARER_STRAIN, DAILY_PROBLEMS, SETBACKS
+from screening.instruments import CARE
+from screening.instruments.care.wording import TO_TRY
+from screening.records.models import Person, Screening
+from screening.records.reports import screening_report
+from tests.support.answers import UK_WOMAN, memory_answers
+from tests.support.factories import AccountFactory, make_referral, make_screening
+from tests.support.reports import entry, pdf_pages, plain, section, words
+
+pytestmark = pytest.mark.clinic
+NOTHING = {**UK_WOMAN, "age": 80, "setbacks": [], "daily_problems": [], "carer_strain": []}
+
+
+@pytest.mark.parametrize(
+    ("name", "code", "advice"),
+    [
+        *(("setbacks", code, "see_doctor") for code, _label in SETBACKS),
+        *(("daily_problems", code, None) for code, _label in DAILY_PROBLEMS),
+        *(("carer_strain", c, None if c == "alone" else "see_doctor") for c, _ in CARER_STRAIN),
+    ],
+)
+def test_each_problem_has_its_line_and_some_need_the_clinic(name, code, advice):
+    answers = NOTHING | {name: [code]}
+    assert entry("care", answers).result.advice == advice
+    assert section("care", answers).steps == [TO_TRY[name][code]]
+
+
+def test_a_yes_that_names_no_setback_still_needs_the_clinic():
+    assert entry("care", NOTHING | {"setbacks": "yes"}).result.advice == "see_doctor"
+
+
+def test_with_every_problem_the_three_most_pressing_are_given():
+    answers = NOTHING | {name: list(lines) for name, lines in TO_TRY.items()}
+    assert section("care", answers).steps == [*TO_TRY["setbacks"].values()][:3]
+
+
+@pytest.mark.django_db
+def test_harm_is_shown_to_staff_and_is_in_no_pdf(client):
+    first = make_screening(answers=memory_answers(3, 13))
+    make_referral(first, state="attended", diagnosis="dementia")
+    visit = make_screening(first.person, NOTHING | {"harm": 1}, "care")
+    assert Person.objects.get().next_step == "get_help"
+    printed = " ".join(map(words, pdf_pages(screening_report(visit))))
+    assert "seen at the clinic today" in printed
+    assert not any(word in printed.lower() for word in ("harm", "tied", "concern", "household"))
+    client.force_login(AccountFactory(role="reviewer", sites=[visit.site]))
+    assert "Signs of harm" in client.get(f"/review/screenings/{visit.pk}/").text
+
+
+def check_in(family, **answers):
+    family.post({"form": CARE.slug}, f"{family.link}again/")
+    screens = []
+    while step := family.step:
+        screens.append(step.slug)
+        family.answer(step, NOTHING | answers)
+    family.finish()
+    return screens
+
+
+def test_a_family_checks_in_and_is_never_asked_about_harm(family):
+    family.memory_check(memory_answers(3, 13))
+    link = family.link
+    assert family.client.get(f"{link}care/setbacks/").status_code == 404
+    family.post({"finding": "dementia"}, f"{link}doctor/")
+    assert "harm" not in check_in(family, daily_problems=["wetting"])
+    family.post({"harm": "1"}, f"{link}care/harm/")
+    family.open(f"{link}result/")
+    assert "every two hours" in family.text and "What happens next" not in family.text
+    visit, person = Screening.objects.get(form="care"), Person.objects.get()
+    assert "harm" not in visit.answers
+    assert (person.next_step, person.next_due) == ("care_visit", visit.taken_on + timedelta(91))
+
+    check_in(family, setbacks=["pain"])
+    assert "New since the last visit: Pain. No longer reported: Wetting" in plain(family.text)
+    assert Person.objects.get().need == "refer"
+
+
+def test_a_check_in_does_not_hide_the_need_once_the_diagnosis_is_taken_back(family):
+    family.memory_check(memory_answers(3, 13))
+    link = family.link
+    family.post({"finding": "dementia"}, f"{link}doctor/")
+    check_in(family)
+    finding = Person.objects.get().facts.get(kind="finding")
+    family.post({"take_back": finding.pk}, f"{link}doctor/")
+    family.open(f"{link}result/")
+    assert "What happens next" in family.text and "Care visit" not in family.text
+    assert Person.objects.get().need == "refer"
