@@ -22,7 +22,6 @@ WORDS = {
     "too_many_years": _("%(years)s years is too many for someone aged %(age)s."),
     "press_again": _("If it is right, press Continue again."),
     "your_answer": _("Your answer"),
-    "not_given": _("Not given"),
 }
 
 
@@ -50,6 +49,7 @@ def describe_field(field: Answer) -> dict[str, Any]:
         "label": field.verbose_name,
         "short": field.short,
         "options": question.options,
+        "if_blank": field.display(None),
         "needs_column": field.needs_column,
         "max_length": field.max_length,
     }

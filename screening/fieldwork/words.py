@@ -230,6 +230,7 @@ SENDING = {
 
 # The same sentences as the site's, so that each is translated once.
 SHARED = {
+    "not_given": _("Not given"),
     "cmhg": _("%(value)s looks like cmHg, so it is read as %(mmhg)s mmHg."),
     "added": _("This is added to the box before it."),
     "impossible": _("The other answers make this %.1f, which is not possible."),

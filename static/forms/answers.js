@@ -111,5 +111,5 @@ export function inWords(field, value) {
   const said = asTyped(field, value).map(
     (typed) => labels.get(typed) ?? (value === null ? "" : typed),
   );
-  return said.join("; ") || words.not_given;
+  return said.join("; ") || field.if_blank;
 }

@@ -15,6 +15,7 @@ export interface Field {
   kind: "number" | "textarea" | "checkbox" | "radio";
   short: string;
   options: [string, string][];
+  if_blank: string;
   needs_column: boolean;
   max_length: number;
   possible: [number, number];

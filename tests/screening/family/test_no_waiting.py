@@ -300,9 +300,13 @@ def test_scripts_on_and_off_show_the_same_screens_and_store_the_same(phone, stor
             family.page.check("[value=dementia]")
             family.tap("main form .button")
         family.open(f"{family.link}{form}/")
-        family.on_each_page = lambda page: seen.append(
-            (family.screen, page.title(), " ".join(family.text.replace(family.link, "").split()))
-        )
+
+        def look(page):
+            # The chart to explore needs scripts.
+            text = re.sub(r"Explore.*?MB\.", "", family.text.replace(family.link, ""), flags=re.S)
+            seen.append([family.screen, page.title(), *text.split()])
+
+        family.on_each_page = look
         family.answer_all(answers)
         for half in random.sample(["orientation", "informant"], 2) if form == "memory" else []:
             family.do_half(half, answers)
