@@ -83,7 +83,8 @@ def finish(link: Link, form: str, tap: Tap) -> None:
 
 def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
     """A tap that comes twice is taken once, so that it cannot undo a later one from elsewhere."""
-    journey, reply = link.journey, {}
+    journey = link.journey
+    reply: dict[str, Any] = {}
     with journeys.changing(journey, by=link):
         invitations = journey.links.count()
         is_stale = sent.version != journey.changed_at.isoformat()
