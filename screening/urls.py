@@ -13,6 +13,7 @@ urlpatterns = [
     path("", include("screening.family.urls")),
     path("api/", include("screening.api.urls")),
     path("field/", include("screening.fieldwork.urls")),
+    path("clinic/", include("screening.clinic.urls")),
     path("", include("screening.review.urls")),
     path("staff/", include((data_pages, "data"))),
     path("language/", choice.pick, name="set_language"),

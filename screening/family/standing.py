@@ -13,11 +13,12 @@ from screening.instruments import CARE, MAIN
 from screening.records import services
 from screening.records.families import is_taken_up
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Referral
+from screening.records.models import Fact, Person
 from screening.records.models.facts import FAMILY
 from screening.records.models.people import Finding
 from screening.records.models.places import today_at
 from screening.records.pathway.standing import findings_of
+from screening.records.slips import awaited_slips
 from screening.results.report import Slip
 
 CHECK_IN, REPEAT = "care_visit", "repeat"
@@ -83,12 +84,7 @@ class Standing:
 
     @cached_property
     def slips(self) -> list[Slip]:
-        awaited = [s.referral for s in self.history.steps if s.step in ("chase", "offer_again")]
-        referrals = Referral.objects.filter(pk__in=awaited).select_related("facility")
-        return [
-            Slip(str(each.facility or ""), each.due_on, each.code)
-            for each in referrals.order_by("due_on")
-        ]
+        return awaited_slips(self.person, self.history)
 
     @property
     def can_ask_for_contact(self) -> bool:

@@ -22,7 +22,7 @@ from screening.records.actions import Action
 from screening.records.lists import list_of
 from screening.records.models import Phone, Screening
 from screening.records.phones import is_active
-from screening.records.reports import screening_report
+from screening.records.reports import printed_report
 from screening.results.pdf import pdf_response
 
 logger = logging.getLogger(__name__)
@@ -78,4 +78,4 @@ def report(request: Any, screening_id: UUID, language: str = "") -> HttpResponse
     screening = get_object_or_404(Screening, pk=screening_id, person__in=list_of(worker))
     audit.log(worker, Action.PHONE_PDF, screening)
     with translation.override(offered_or_english(language, Readers.WORKERS)):
-        return pdf_response(screening_report(screening))
+        return pdf_response(printed_report(screening))

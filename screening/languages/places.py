@@ -38,7 +38,8 @@ PLACES = [
     Place(
         Readers.FAMILIES,
         _("The doctor's page of the PDF"),
-        "screening/instruments/*/doctor.py templates/results/pdf_doctor.html",
+        "screening/instruments/*/doctor.py templates/results/*_doctor.html "
+        "templates/results/hand_back.html templates/results/blind.html",
     ),
     Place(
         Readers.FAMILIES,

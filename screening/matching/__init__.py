@@ -10,10 +10,19 @@ from screening.matching.phones import LONGEST_NATIONAL, numbers_in
 SCRIPTS = [range(0xDF, 0x180), range(0x900, 0xD80)]
 
 
-def keys_of(name: str, phone: str) -> dict[str, str]:
+def id_key(outside_id: str) -> str:
+    """Marked at both ends, since only the whole of an id finds someone."""
+    return f"#{in_latin(outside_id)}#"
+
+
+def keys_of(name: str, phone: str, outside_id: str = "") -> dict[str, str]:
     """What is stored with a person, to find them by. A change to either takes a migration."""
     numbers = numbers_in(phone) if phone else []
-    return {"name_key": name_key(name), "search_text": " ".join([search_text(name), *numbers])}
+    ids = [id_key(outside_id)] if outside_id else []
+    return {
+        "name_key": name_key(name),
+        "search_text": " ".join([search_text(name), *numbers, *ids]),
+    }
 
 
 def as_data() -> dict[str, Any]:

@@ -27,6 +27,7 @@ class Action(StrEnum):
 
     VIEW = "view", Kind.VIEW, _("Opened a page")
     SEARCH = "search", Kind.VIEW, _("Searched for a person")
+    LOOK_UP = "look up", Kind.VIEW, _("Found a person by their slip's code")
     SYNC_FETCH = "sync fetch", Kind.VIEW, _("Received the person's record on a phone")
 
     DOWNLOAD = "download", Kind.EXPORT, _("Downloaded a file")
@@ -48,6 +49,9 @@ class Action(StrEnum):
     MOVE_REFERRAL = "move referral", Kind.CHANGE, _("Changed a referral's place or day")
     OUTCOME = "outcome", Kind.CHANGE, _("Recorded what came of a referral")
     FINDING = "finding", Kind.CHANGE, _("Recorded what the doctor found")
+    SIGN_AGAINST_CODE = "sign against code", Kind.CHANGE, _("Signed a finding against a code")
+    PLACE_FINDING = "place finding", Kind.CHANGE, _("Joined a finding to its visit")
+    DISCARD_FINDING = "discard finding", Kind.CHANGE, _("Withdrew a finding that had no visit")
     # One action for both, since the trail outlives an erasure and must not say who died.
     LEAVE = "leave", Kind.CHANGE, _("Recorded that a person moved away or died")
     ASSIGN = "reassign", Kind.CHANGE, _("Put a person on a worker's list")
@@ -109,6 +113,7 @@ class Action(StrEnum):
     ENROL_PHONE = "enrol phone", Kind.SIGN_IN, _("Signed in on a phone")
 
     REFUSED_PAGE = "refused", Kind.REFUSED, _("Was refused a page")
+    UNKNOWN_CODE = "unknown code", Kind.REFUSED, _("Gave a slip's code that found nobody")
     REFUSED_SIGN_IN = "refused sign in", Kind.REFUSED, _("Gave a wrong username or password")
     REFUSED_SECOND_FACTOR = "refused second factor", Kind.REFUSED, _("Gave a wrong code")
 

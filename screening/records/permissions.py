@@ -11,10 +11,13 @@ class Role(TextChoices):
     ADMIN = "admin", _("Admin")
     REVIEWER = "reviewer", _("Reviewer")
     WORKER = "worker", _("Health worker")
+    CLINICIAN = "clinician", _("Clinician")
 
 
 class Permission(StrEnum):
     USE_FIELD_APP = auto()
+    # Looking slips up, and signing findings.
+    USE_CLINIC = auto()
     VIEW_RECORDS = auto()
     # Deciding on screenings, conflicts and held visits.
     REVIEW = auto()
@@ -40,6 +43,7 @@ class Reach(Enum):
     EVERYONE = auto()
     OWN_SITES = auto()
     OWN_LIST = auto()
+    OWN_FACILITIES = auto()
 
 
 class Grant(NamedTuple):
@@ -48,7 +52,9 @@ class Grant(NamedTuple):
 
 
 GRANTS: dict[str, Grant] = {
-    Role.ADMIN: Grant(Reach.EVERYONE, frozenset(Permission) - {Permission.USE_FIELD_APP}),
+    Role.ADMIN: Grant(
+        Reach.EVERYONE, frozenset(Permission) - {Permission.USE_FIELD_APP, Permission.USE_CLINIC}
+    ),
     Role.REVIEWER: Grant(
         Reach.OWN_SITES,
         frozenset(
@@ -66,6 +72,7 @@ GRANTS: dict[str, Grant] = {
         ),
     ),
     Role.WORKER: Grant(Reach.OWN_LIST, frozenset({Permission.USE_FIELD_APP})),
+    Role.CLINICIAN: Grant(Reach.OWN_FACILITIES, frozenset({Permission.USE_CLINIC})),
 }
 
 

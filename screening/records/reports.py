@@ -7,8 +7,10 @@ from questionnaires.models import questionnaire_of
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import stronger_now
 from screening.records.help_lines import current_directory
+from screening.records.history import history_of
 from screening.records.model_versions import active_model, model_named
 from screening.records.models import Person, Revision, Screening
+from screening.records.slips import awaited_slips
 from screening.results.entry import Correction, Entry
 from screening.results.report import Report
 from screening.results.result import Result, Status, is_stronger
@@ -77,3 +79,10 @@ def report_for(person: Person, entries: list[Entry]) -> Report:
 
 def screening_report(screening: Screening, *, for_staff: bool = False) -> Report:
     return report_for(screening.person, [entry_of(screening, for_staff=for_staff)])
+
+
+def printed_report(screening: Screening) -> Report:
+    """With the slips that they have yet to take to a doctor."""
+    report = screening_report(screening)
+    report.slips = awaited_slips(screening.person, history_of(screening.person))
+    return report

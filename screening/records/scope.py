@@ -4,7 +4,17 @@ from typing import Any
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from screening.records.models import Account, Person, Receipt, Referral, Screening, Site
+from screening.records.models import (
+    Account,
+    Facility,
+    Person,
+    PresentedSlip,
+    Receipt,
+    Referral,
+    Screening,
+    Site,
+    UnplacedFinding,
+)
 from screening.records.permissions import Permission, Reach, roles_with
 
 Posting = Account.sites.through
@@ -20,6 +30,12 @@ def within(user: Account, person: str = "", site: str = "") -> Q:
         case Reach.OWN_LIST:
             sites = Posting.objects.filter(account=user).values("site")
             return Q(**{f"{person}worker": user, f"{person}site__in": sites})
+        case Reach.OWN_FACILITIES:
+            return Q(**{f"{person}pk__in": referrals_of(user).values("person")})
+
+
+def facilities_of(user: Account) -> QuerySet[Facility]:
+    return user.facilities.filter(site__in=user.site_ids).select_related("site")
 
 
 def postings() -> QuerySet[Any]:
@@ -47,7 +63,17 @@ def screenings_of(user: Account) -> QuerySet[Screening]:
 
 
 def referrals_of(user: Account) -> QuerySet[Referral]:
+    if user.reach is Reach.OWN_FACILITIES:
+        hers = list(facilities_of(user).values_list("pk", flat=True))
+        brought = PresentedSlip.objects.filter(facility__in=hers).values("referral")
+        return Referral.objects.filter(Q(facility__in=hers) | Q(pk__in=brought))
     return Referral.objects.filter(within(user, "person__", "site"))
+
+
+def unplaced_findings_of(user: Account) -> QuerySet[UnplacedFinding]:
+    if user.reach is Reach.OWN_FACILITIES:
+        return UnplacedFinding.objects.filter(facility__in=facilities_of(user))
+    return UnplacedFinding.objects.filter(facility__site__in=sites_of(user))
 
 
 def colleagues_of(user: Account) -> QuerySet[Account]:

@@ -13,7 +13,8 @@ from screening.records.pathway.steps import Step, open_steps
 
 Fields = dict[str, Any]
 
-TEXTS = ("name", "household", "phone", "sex", "consent")
+TEXTS = ("name", "household", "phone", "outside_id", "sex", "consent")
+SIGNED = ("value", "on", "severity", "subtype", "cause", "ruled_out")
 DAYS = ("birth_date", "stated_age_on")
 COLUMNS = {"village": "village_id", "site": "site_id", "worker": "worker_id"}
 NO_STEPS: Fields = {
@@ -44,7 +45,7 @@ def details_of(history: History) -> Fields:
         fields[name] = as_day(fields[name])
     if "site" not in history.details:  # A family's site is that of the link that they came by.
         del fields["site_id"]
-    return fields | keys_of(fields["name"], fields["phone"])
+    return fields | keys_of(fields["name"], fields["phone"], fields["outside_id"])
 
 
 def step_columns(steps: list[Step]) -> Fields:
@@ -101,7 +102,9 @@ def screenings_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
 def outcome_of(history: History, referral: str) -> Fields:
     facts = history.about_referral(referral, "followed_up", "finding", "referral_changed")
     finding = findings_of(facts).get(referral)
+    signed = [fact for fact in facts if fact.get("signed")]
     fields: Fields = {
+        "signed_finding": {name: signed[-1].get(name) for name in SIGNED} if signed else None,
         "diagnosis": finding["value"] if finding else "",
         "is_signed": bool(finding and finding.get("signed")),
     }
@@ -140,6 +143,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
         slip = history.about_referral(fact["id"], "referred", "referral_changed")[-1]
         own = (s for s in history.steps if s.referral == fact["id"] and s.step in table.NEEDS)
         step, check = next(own, None), history.checks.get(fact["screening"])
+        follows = fact.get("follows") or fact.get("returns")
         row = rows[UUID(fact["id"])] = {
             "person_id": history.person_id,
             "site_id": site_id,
@@ -148,6 +152,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             "due_on": as_day(slip["due_on"]),
             "code": fact["code"],
             "reason": fact["reason"],
+            "follows": UUID(follows) if follows else None,
             "is_invitation": fact["id"] in history.invitations,
             "created_at": history.by_id[fact["id"]].happened_at,
             "counted_on": as_day((check.first if check else fact)["on"]),

@@ -8,6 +8,7 @@ from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.conflicts import DETAILS, SUBJECTS, Conflict
+from screening.records.findings import particulars
 from screening.records.models import Account, Facility, Fact, Person, Village
 from screening.records.models.people import Finding
 from screening.results.result import Advice
@@ -101,6 +102,7 @@ def describe(fact: Fact) -> str:
     data = fact.data
     said = FACTS.get(f"{fact.kind}:{data.get('value')}") or FACTS[fact.kind]
     more = [
+        *particulars(data),
         data.get("reason"),
         data.get("note"),
         data.get("village_name"),
@@ -114,6 +116,12 @@ def describe(fact: Fact) -> str:
     elif "due_on" in data:
         more = [value_of("slip", data), *more]
     return " · ".join(map(str, filter(None, [said, *more])))
+
+
+def describe_finding(data: Mapping[str, Any]) -> str:
+    """One that is not yet a fact."""
+    said = [FACTS[f"finding:{data['value']}"], *particulars(data), data["note"]]
+    return " · ".join(map(str, filter(None, said)))
 
 
 def undoing(fact: Fact) -> str:

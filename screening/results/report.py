@@ -4,6 +4,9 @@ from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, NamedTuple
 
+import segno
+from django.utils.safestring import SafeString, mark_safe
+
 from screening.results import urgent
 from screening.results.corrections import describe_correction
 from screening.results.entry import Entry
@@ -27,6 +30,15 @@ class Slip(NamedTuple):
     place: str
     day: date
     code: str
+    # Where a clinician looks it up, if the site has a public address.
+    address: str = ""
+    # The doctor's sheet keeps the result back.
+    is_blind: bool = False
+
+    @property
+    def qr_code(self) -> SafeString:
+        text = f"{self.address}#{self.code}" if self.address else self.code
+        return mark_safe(segno.make(text, micro=False).svg_inline(omitsize=True))
 
 
 @dataclass

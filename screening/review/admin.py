@@ -76,6 +76,10 @@ class AccountForm(NamedForm):
         needs_a_site = "role" in given and GRANTS[given["role"]].reach is not Reach.EVERYONE
         if needs_a_site and given.get("is_active") and not given.get("sites"):
             self.add_error("sites", _("Tick at least one site, or they will see nobody."))
+        elif needs_a_site and GRANTS[given["role"]].reach is Reach.OWN_FACILITIES:
+            at_her_sites = [f.site in given.get("sites", ()) for f in given.get("facilities", ())]
+            if given.get("is_active") and not (at_her_sites and all(at_her_sites)):
+                self.add_error("facilities", _("Tick a clinician's facilities, and their sites."))
 
 
 class Audited(admin.ModelAdmin):
@@ -114,7 +118,7 @@ class AccountAdmin(Audited):
     """It sets no password: each person chooses their own, through a one-time link."""
 
     form = AccountForm
-    fields = ["username", "first_name", "last_name", "role", "sites"]
+    fields = ["username", "first_name", "last_name", "role", "sites", "facilities"]
     fields += ["needs_second_factor", "is_active"]
     list_display = ["username", "first_name", "role", "is_active"]
     list_filter = ["role", "sites"]

@@ -1,4 +1,4 @@
-"""Finds people by name, phone, referral code or id. What was typed never enters an address."""
+"""Finds people by name, phone, referral code or either id. What is typed enters no address."""
 
 import secrets
 from contextlib import suppress
@@ -12,9 +12,10 @@ from django.urls import reverse
 from django.utils.translation import gettext as _
 from django.views.decorators.http import require_http_methods
 
-from screening.matching.names import search_terms
+from screening.matching import id_key
+from screening.matching.names import in_latin, search_terms
 from screening.matching.phones import search_digits
-from screening.records import audit, scope
+from screening.records import audit, scope, slips
 from screening.records.actions import Action
 from screening.records.models import Account, Person, Referral, Screening
 from screening.records.permissions import Permission
@@ -33,9 +34,11 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
         kept = Person.objects.filter(pk=pk).values_list("merged_into", flat=True)
         screened = Screening.objects.filter(pk=pk).values_list("person", flat=True)
         return people.filter(pk__in=[pk, *kept, *screened])
-    code = "".join(filter(str.isalnum, text)).upper()
+    code = slips.plain_code(text)
     referred = Referral.objects.filter(code=code).values_list("person", flat=True)
     match = Q(pk__in=list(referred))
+    if in_latin(text):
+        match |= Q(search_text__contains=id_key(text))
     for terms in search_terms(text):
         match |= Q(*(Q(search_text__contains=term) for term in terms))
     if digits := search_digits(text):

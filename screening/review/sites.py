@@ -25,6 +25,7 @@ EXAMPLE = [
     ["North Block", "IN", "en", "Asia/Kolkata", "Hill Village", "District Hospital", "", "", ""],
     ["North Block", "", "", "", "Lake Village", "", "worker1", "First Worker", "worker"],
     ["North Block", "", "", "", "", "", "reviewer1", "First Reviewer", "reviewer"],
+    ["North Block", "", "", "", "", "District Hospital", "doctor1", "First Doctor", "clinician"],
 ]
 
 

@@ -53,6 +53,8 @@ def today(request: StaffRequest) -> HttpResponse:
     user = request.user
     if user.can(Permission.USE_FIELD_APP):
         return redirect(FIELD_APP)
+    if user.can(Permission.USE_CLINIC):
+        return redirect("clinic:home")
     demand(request, Permission.VIEW_RECORDS)
     waiting, referred = waiting_for(user), scope.referrals_of(user)
     team = workers.with_sync(scope.workers_of(user))
@@ -66,7 +68,8 @@ def today(request: StaffRequest) -> HttpResponse:
             for reason in reversed(Screening.Attention)
             if reason
         ]
-        + queue_tiles(user, "held", "conflicts"),
+        + queue_tiles(user, "held", "conflicts")
+        + [tile(_("Findings to place"), scope.unplaced_findings_of(user), "unplaced_findings")],
         _("Did they reach a doctor?"): [
             tile(label, referrals.in_state(referred, "state", state), "referrals", state=state)
             for state, label in referrals.STILL_OPEN

@@ -19,6 +19,7 @@ from screening.review.people import details, erasure, facts, identity, queues
 from screening.review.people.page import person_page
 from screening.review.referrals import lists as referrals
 from screening.review.referrals import pages as referral
+from screening.review.referrals import unplaced
 from screening.review.screenings import lists as screenings
 from screening.review.screenings import pages as screening
 from screening.review.trail.page import trail
@@ -43,6 +44,8 @@ pages = [
     path("referrals/by-worker/", referrals.overdue_by_worker, name="overdue"),
     path("referrals/<uuid:referral_id>/", referral.outcome, name="outcome"),
     path("referrals/<uuid:referral_id>/change/", referral.change, name="change_referral"),
+    path("findings/", unplaced.findings, name="unplaced_findings"),
+    path("findings/<uuid:unplaced_id>/", unplaced.finding, name="unplaced_finding"),
     path("people/<uuid:person_id>/", person_page, name="person"),
     path("people/<uuid:person_id>/edit/", details.edit, name="edit_person"),
     path("people/<uuid:person_id>/merge/", identity.merge, name="merge"),

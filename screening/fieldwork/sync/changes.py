@@ -25,7 +25,7 @@ from screening.records.services import locks
 
 PERSON_FIELDS = (
     *("id", "stamp", "seen", "status", "name", "household", "phone", "sex", "education_years"),
-    *("birth_date", "stated_age", "stated_age_on", "consent", "consent_version"),
+    *("birth_date", "stated_age", "stated_age_on", "consent", "consent_version", "outside_id"),
 )
 SCREENING_FIELDS = (
     *("id", "form", "taken_on", "told_advice"),

@@ -18,6 +18,7 @@ NO_CONTROLS = r"^[^\x00-\x1f\x7f]*$"
 Line = Annotated[str, Field(max_length=100, pattern=NO_CONTROLS)]
 Name = Annotated[Line, Field(min_length=1)]
 PhoneNumber = Annotated[str, Field(max_length=30, pattern=NO_CONTROLS)]
+OutsideId = Annotated[str, Field(max_length=40, pattern=NO_CONTROLS)]
 Sex = Literal["female", "male", "other"]
 Years = Annotated[float, Field(allow_inf_nan=False)]
 Age = Annotated[int, Field(ge=0, le=1000)]
@@ -71,6 +72,7 @@ class DetailsChanged(Record):
     village: PlaceId | None = None
     village_name: Line = ""
     phone: PhoneNumber = ""
+    outside_id: OutsideId = ""
     sex: Sex = "other"
     education_years: Years | None = None
     birth_date: Day | None = None
@@ -95,6 +97,7 @@ class Details(Record):
 
 class Registered(Details):
     kind: Literal["registered"]
+    outside_id: OutsideId = ""
 
 
 class Screened(Record):

@@ -23,7 +23,7 @@ from screening.records.models.facts import MILLISECOND
 from screening.records.models.phones import Holding
 from screening.records.pathway.table import FURTHEST_DAYS
 from screening.records.phones import is_active
-from screening.records.services import people, screenings
+from screening.records.services import people, place_findings, screenings
 from screening.records.services.ledger import Author, Ledger, Origin
 
 ENVELOPE = {*records.Record.model_fields, "kind"}
@@ -81,6 +81,8 @@ class Store:
         self.ledger.store()
         new = [(self.phone.worker_id, pk) for pk in self.trust.registered]
         bulk.insert_values(Holding, ["worker_id", "person_id"], new)
+        if codes := {fact.data["code"] for fact in self.ledger.added if fact.kind == "referred"}:
+            place_findings(codes=codes, among=self.ledger.people.keys())
 
     def add(self, record: Any, second_version: UUID | None = None) -> None:
         """Other content under an id that is taken gets the id `second_version`."""

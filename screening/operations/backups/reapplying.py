@@ -112,6 +112,7 @@ def restrict(account: Account, state: AccountState) -> None:
     account.invited_at = max(filter(None, [account.invited_at, state.invited_at]), default=None)
     account.save()
     account.sites.remove(*(site for site in account.sites.all() if site.pk not in state.sites))
+    account.facilities.remove(*account.facilities.exclude(pk__in=state.facilities))
 
 
 def keep_names_of_cut_off(states: Iterable[PhoneState]) -> list[str]:

@@ -59,6 +59,7 @@ class AccountState(BaseModel):
     needs_second_factor: bool
     role: Role
     sites: list[int]
+    facilities: list[int] = []
     credentials_digest: str
 
     @property
@@ -132,7 +133,7 @@ def ended_links() -> QuerySet[AuditEvent]:
 
 
 def accounts() -> QuerySet[Account]:
-    return Account.objects.prefetch_related("sites", "totpdevice_set")
+    return Account.objects.prefetch_related("sites", "facilities", "totpdevice_set")
 
 
 def authenticators(account: Any) -> list[TOTPDevice]:
@@ -149,6 +150,7 @@ def state_of_account(account: Account) -> AccountState:
     derived = {
         "as_of": timezone.now(),
         "sites": [site.pk for site in account.sites.all()],
+        "facilities": [facility.pk for facility in account.facilities.all()],
         "credentials_digest": credentials_digest(account),
     }
     copied = {name: getattr(account, name) for name in AccountState.model_fields.keys() - derived}

@@ -1,5 +1,6 @@
 from screening.records.models.accounts import Account
 from screening.records.models.audit import AuditEvent
+from screening.records.models.clinic import PresentedSlip, UnplacedFinding
 from screening.records.models.facts import Fact
 from screening.records.models.help_lines import HelpLineEdit
 from screening.records.models.imports import ImportBatch, ImportHabits
@@ -32,6 +33,7 @@ __all__ = [
     "ModelVersion",
     "Person",
     "Phone",
+    "PresentedSlip",
     "Receipt",
     "Referral",
     "Revision",
@@ -39,6 +41,7 @@ __all__ = [
     "Site",
     "StoredFile",
     "Translation",
+    "UnplacedFinding",
     "Verification",
     "Village",
 ]

@@ -7,7 +7,7 @@ from django.contrib.auth.models import AbstractUser
 from django.db import models
 from django.utils.translation import gettext_lazy as _
 
-from screening.records.models.places import Site
+from screening.records.models.places import Facility, Site
 from screening.records.permissions import GRANTS, Permission, Reach, Role
 
 
@@ -18,6 +18,8 @@ class Account(AbstractUser):
 
     role = models.CharField(_("role"), max_length=10, choices=Role, default=Role.WORKER)
     sites = models.ManyToManyField(Site, blank=True, verbose_name=_("sites"))
+    # A clinician's. Each counts only while she also has its site.
+    facilities = models.ManyToManyField(Facility, blank=True, verbose_name=_("facilities"))
     needs_second_factor = models.BooleanField(
         _("needs a code from an authenticator app to sign in"), default=False
     )

@@ -58,6 +58,8 @@ class Person(models.Model):
     search_text = models.TextField(blank=True, default="")
     household = models.CharField(_("household"), max_length=100, blank=True)
     phone = models.CharField(_("phone"), max_length=30, blank=True)
+    # Such as a national health id.
+    outside_id = models.CharField(_("Health id"), max_length=40, blank=True)
     sex = models.CharField(_("sex"), max_length=6, blank=True)
     education_years = models.FloatField(_("years of schooling"), null=True, blank=True)
     # Either a birth date, or an age and the day it was given: no birthday is invented.

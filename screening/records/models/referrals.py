@@ -52,6 +52,10 @@ class Referral(models.Model):
     # They accepted an invitation to the accuracy sample, and have no need of a doctor.
     is_invitation = models.BooleanField(default=False)
     is_signed = models.BooleanField(default=False)
+    # The last that a clinician signed: its value, particulars and day.
+    signed_finding = models.JSONField(null=True, blank=True)
+    # The referral at whose visit a clinician made this one.
+    follows = models.UUIDField(null=True, blank=True)
     # Of the step that it has left open, if any.
     step_due = models.DateField(null=True, blank=True)
     is_urgent = models.BooleanField(default=False)
@@ -65,6 +69,7 @@ class Referral(models.Model):
             models.Index(fields=["state", "step_due", "site"], name="referrals_by_state"),
             models.Index(fields=["counted_on", "site"], name="referrals_by_month"),
             models.Index(fields=["due_on", "site"], name="referrals_by_day"),
+            models.Index(fields=["facility", "state", "due_on"], name="referrals_by_facility"),
         ]
         constraints = [
             models.CheckConstraint(

@@ -9,6 +9,7 @@ from screening.records.services.agreement import (
     mismatches,
     move_screening,
 )
+from screening.records.services.clinic import present_slip, sign_finding, withdraw_finding
 from screening.records.services.erasure import erase, erase_unregistered
 from screening.records.services.errors import ChangedMeanwhile, Gone, Refused
 from screening.records.services.families import (
@@ -52,6 +53,12 @@ from screening.records.services.referrals import (
     usual_due_day,
 )
 from screening.records.services.screenings import correct, decide, mark_told, screen
+from screening.records.services.unplaced import (
+    discard_finding,
+    place_finding,
+    place_findings,
+    sign_against_code,
+)
 
 __all__ = [
     "ChangedMeanwhile",
@@ -72,6 +79,7 @@ __all__ = [
     "correct",
     "decide",
     "decline_invitation",
+    "discard_finding",
     "end_journeys",
     "end_need",
     "erase",
@@ -83,6 +91,9 @@ __all__ = [
     "mismatches",
     "move_screening",
     "own_facts",
+    "place_finding",
+    "place_findings",
+    "present_slip",
     "raise_concern",
     "record_finding",
     "record_leaving",
@@ -93,6 +104,8 @@ __all__ = [
     "reinstate",
     "report_finding",
     "screen",
+    "sign_against_code",
+    "sign_finding",
     "start_family",
     "store_import",
     "take_back_finding",
@@ -100,5 +113,6 @@ __all__ = [
     "undo_import",
     "usual_due_day",
     "withdraw",
+    "withdraw_finding",
     "withdraw_request",
 ]

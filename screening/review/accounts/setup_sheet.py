@@ -18,6 +18,7 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 from screening.records.models.places import time_zones
+from screening.records.permissions import Reach
 
 SITE_FACTS = ["country", "language", "time_zone"]
 LABELS: dict[str, list[Any]] = {
@@ -33,7 +34,7 @@ LABELS: dict[str, list[Any]] = {
 }
 COLUMNS = list(LABELS)
 LIMITS = Limits(file_bytes=2_000_000, rows=5000, columns=100, unpacked_bytes=20_000_000)
-ROLES = [Account.Role.WORKER, Account.Role.REVIEWER]
+ROLES = [Account.Role.WORKER, Account.Role.REVIEWER, Account.Role.CLINICIAN]
 COUNTRY = Country("")
 
 Row = dict[str, str]
@@ -66,13 +67,14 @@ class Setup:
         self.spellings = known_spellings()
         self.sites = {as_word(site.name): site for site in Site.objects.all()}
         self.accounts = {account.username.casefold(): account for account in Account.objects.all()}
-        self.places = {
-            (model, as_word(site), as_word(name))
+        self.places: dict[tuple[Any, str, str], Any] = {
+            (model, as_word(place.site.name), as_word(place.name)): place
             for model in (Village, Facility)
-            for site, name in model.objects.values_list("site__name", "name")
+            for place in model.objects.select_related("site")
         }
         self.new: dict[Any, list[Any]] = {Site: [], Village: [], Facility: [], Account: []}
         self.postings: list[tuple[Account, Site]] = []
+        self.practices: list[tuple[Account, Facility]] = []
         with open_table(file, Headings(LABELS), LIMITS) as table:
             if any("site" not in columns for columns in table.sheets.values()):
                 raise TableError(_("The file has no column called site."))
@@ -110,15 +112,25 @@ class Setup:
         for model, column in ((Village, "village"), (Facility, "facility")):
             key = (model, as_word(site.name), as_word(row[column]))
             if row[column] and key not in self.places:
-                self.places.add(key)
-                self.add(model(site=site, name=row[column]), name=column)
+                self.places[key] = model(site=site, name=row[column])
+                self.add(self.places[key], name=column)
         if row["role"] and row["role"] not in ROLES:
             self.refuse("role", _("Choose one of: %s.") % ", ".join(ROLES))
         elif row["username"]:
-            self.postings.append((self.account_of(row), site))
+            self.post(self.account_of(row), site, row["facility"])
         elif row["name"] or row["role"]:
             self.refuse("username", _("Give this person a username to sign in with."))
         return None
+
+    def post(self, account: Account, site: Site, facility: str) -> None:
+        self.postings.append((account, site))
+        if account.reach is not Reach.OWN_FACILITIES:
+            return
+        if facility:
+            place = self.places[Facility, as_word(site.name), as_word(facility)]
+            self.practices.append((account, place))
+        else:
+            self.refuse("facility", _("Name the facility where this clinician works."))
 
     def site_of(self, row: Row) -> Site:
         facts = {name: row[name] for name in SITE_FACTS if row[name]}
@@ -155,6 +167,11 @@ class Setup:
         posting = Account.sites.through
         posting.objects.bulk_create(
             (posting(account=account, site=site) for account, site in self.postings),
+            ignore_conflicts=True,
+        )
+        practice = Account.facilities.through
+        practice.objects.bulk_create(
+            (practice(account=account, facility=place) for account, place in self.practices),
             ignore_conflicts=True,
         )
         audit.log(actor, Action.SET_UP)

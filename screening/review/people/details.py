@@ -31,6 +31,7 @@ class DetailsForm(forms.Form):
     education_years = forms.FloatField(label=_("Years of schooling"), required=False)
     household = forms.CharField(label=_("Household"), max_length=100, required=False)
     phone = forms.CharField(label=_("Phone"), max_length=30, required=False)
+    outside_id = forms.CharField(label=_("Health id"), max_length=40, required=False)
     village: Any = forms.ModelChoiceField(
         None, label=_("Village"), required=False, empty_label=wording.BLANK
     )

@@ -18,7 +18,7 @@ from screening.records.history import history_of
 from screening.records.models import Screening
 from screening.records.pathway.table import NEEDS
 from screening.records.permissions import Permission
-from screening.records.reports import screening_report
+from screening.records.reports import printed_report, screening_report
 from screening.results.pdf import pdf_response
 from screening.results.result import Advice
 from screening.review.acting import attempt
@@ -104,7 +104,7 @@ def detail(request: StaffRequest, screening_id: UUID) -> HttpResponse:
 
 @requires(Permission.VIEW_RECORDS)
 def pdf(request: StaffRequest, screening_id: UUID) -> HttpResponse:
-    return pdf_response(screening_report(find(request, screening_id)))
+    return pdf_response(printed_report(find(request, screening_id)))
 
 
 @requires(Permission.EDIT_RECORDS)

@@ -10,7 +10,7 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Fact, Receipt, Referral, Screening
 
-AUDITED = ("review:", "data:", "admin:", "field:rescue")
+AUDITED = ("review:", "data:", "admin:", "clinic:", "field:rescue")
 ACTIONS: dict[int, Action] = {
     HTTPStatus.OK: Action.VIEW,
     HTTPStatus.CONFLICT: Action.VIEW,

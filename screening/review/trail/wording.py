@@ -84,6 +84,16 @@ PAGES: dict[str, Any] = {
     "data:task": _("An export, report or import"),
     "data:cancel": _("An export, report or import"),
     "data:download": _("An export, report or import"),
+    "review:unplaced_findings": _("Findings to place"),
+    "review:unplaced_finding": _("Whose finding is it?"),
+    "clinic:home": _("Who is expected"),
+    "clinic:look_up": _("Who is expected"),
+    "clinic:describe": _("Who has brought this slip?"),
+    "clinic:unplaced": _("Your finding"),
+    "clinic:withdraw_unplaced": _("Withdraw the finding"),
+    "clinic:patient": _("For the doctor"),
+    "clinic:correct": _("Correct the finding"),
+    "clinic:withdraw": _("Withdraw the finding"),
     "field:rescue": _("Take in a rescue file"),
 }
 

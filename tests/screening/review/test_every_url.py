@@ -12,12 +12,12 @@ from django.utils.regex_helper import normalize
 
 from modeling.catalogue import bundled
 from screening import jobs
-from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt
+from screening.records.models import AuditEvent, ModelVersion, Phone, Receipt, UnplacedFinding
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.jobs import run_waiting_jobs
 
-pytestmark = pytest.mark.review
+pytestmark = [pytest.mark.review, pytest.mark.clinic]
 
 SECRET = "Hiddenname"
 # These need no session. What they guard, they guard by a private link or a phone's own secret.
@@ -27,15 +27,17 @@ OPEN = (
 )
 ANY_STAFF = r"review:(today|sign_out)|admin:logout"
 WORKERS = r"field:enrol"
+CLINICIANS = r"clinic:.*"
 REVIEWERS = (
     r"data:(?!accuracy_sample|calibrate|base_rates).*|field:rescue"
     r"|review:(search|queue|screenings?|pdf|correct|referrals?|overdue|person|decline_invitation"
     r"|edit_person|merge|rejected_records?|workers?|sites?|people|whereabouts|refer|outcome"
-    r"|change_referral|finding|end_need|choose|accept|undo|move_screening|align|told)"
+    r"|change_referral|finding|end_need|choose|accept|undo|move_screening|align|told"
+    r"|unplaced_findings?)"
 )
 # The parameters that name a record of one site, or of one owner.
 SCOPED = {"screening_id", "person_id", "receipt_id", "account_id", "phone_id", "site_id", "pk"}
-SCOPED |= {"referral_id", "fact_id"}
+SCOPED |= {"referral_id", "fact_id", "unplaced_id"}
 
 
 class Address(NamedTuple):
@@ -51,6 +53,10 @@ class Address(NamedTuple):
             return True
         if self.among(WORKERS):
             return role == "worker"
+        if self.among(CLINICIANS):
+            return role == "clinician"
+        if role == "clinician":
+            return bool(self.among(ANY_STAFF))
         least = (
             "worker" if self.among(ANY_STAFF) else "reviewer" if self.among(REVIEWERS) else "admin"
         )
@@ -85,7 +91,14 @@ def ids(site, visit, worker, reviewer, admin):
     stored = ModelVersion.objects.create(version="memory-x", form="memory", document=model.document)
     job = jobs.enqueue("export", owner=reviewer.account, choices={}, kind="csv", identified=True)
     run_waiting_jobs()
+    unplaced = UnplacedFinding.objects.create(
+        **{"code": "9XX9XX", "age": 80, "sex": "male", "day": site.today()},
+        facility=referral.facility,
+        clinician=factories.AccountFactory(role="clinician"),
+        versions=[{"assessment": {"value": "none", "note": SECRET}}],
+    )
     return {
+        **dict.fromkeys(["unplaced_id", "key"], unplaced.pk),
         "screening_id": screening.pk,
         "person_id": screening.person_id,
         "referral_id": referral.pk,
@@ -130,7 +143,7 @@ def quick_pdf(monkeypatch):
     monkeypatch.setattr("screening.results.pdf.report_pdf", lambda report, *_: report.name.encode())
 
 
-@pytest.mark.parametrize("role", ["nobody", "worker", "reviewer", "admin"])
+@pytest.mark.parametrize("role", ["nobody", "worker", "clinician", "reviewer", "admin"])
 def test_each_role_is_let_into_its_own_pages_and_no_others(role, ids, site, sign_in):
     client = Client() if role == "nobody" else sign_in(role, [site])
     for address, response in replies(client, ids):
@@ -149,6 +162,29 @@ def test_a_reviewer_reaches_nothing_of_another_site(ids, sign_in):
         assert SECRET.encode() not in response.body, address
         if SCOPED.intersection(address.parameters) and not is_refused(response):
             assert response.status_code in (401, 404, 405), address
+
+
+def test_a_clinician_sees_only_her_own_facilitys_people_and_each_look_is_audited(
+    ids, site, sign_in
+):
+    clinician = sign_in("clinician", [site])
+    referred_to = site.facility_set.get()
+    clinician.account.facilities.add(factories.FacilityFactory(site=site))
+    for address, response in replies(clinician, ids):
+        assert SECRET.encode() not in response.body, address
+
+    clinician.account.facilities.add(referred_to)
+    showing = [(a, r) for a, r in replies(clinician, ids) if SECRET.encode() in r.body]
+    assert {address.name for address, _reply in showing} == {
+        *("clinic:home", "clinic:look_up", "clinic:patient", "clinic:unplaced")
+    }
+    for address, response in showing:
+        assert (response.audited.actor, response.audited.detail) == (
+            clinician.account,
+            address.name,
+        )
+        if "referral_id" in address.parameters:
+            assert response.audited.person_id == ids["person_id"]
 
 
 def test_the_same_addresses_do_show_those_records_to_their_own_reviewer(ids, reviewer):

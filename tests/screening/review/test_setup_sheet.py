@@ -96,4 +96,4 @@ def test_an_unusable_file_says_why(admin, content, cause):
 
 def test_the_example_sheet_is_accepted_as_it_is(admin):
     upload(admin, admin.get("/staff/sites/set-up/example.csv").content)
-    assert (Village.objects.count(), Account.objects.count()) == (2, 3)
+    assert (Village.objects.count(), Account.objects.count()) == (2, 4)

@@ -1,0 +1,155 @@
+"""One person at the clinic: the doctor's summary, and her finding."""
+
+from typing import Any, NamedTuple
+from uuid import UUID, uuid4
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.translation import gettext as _
+
+from screening.clinic.forms import FindingForm
+from screening.clinic.workplace import facility_in
+from screening.records import scope, services, slips, wording
+from screening.records.history import History, history_of
+from screening.records.models import Account, Facility, Fact, Referral, Screening
+from screening.records.models.places import today_at
+from screening.records.permissions import Permission
+from screening.records.reports import entry_of, report_for
+from screening.records.services.clinic import appointment_after, signed_findings
+from screening.results.report import Report
+from screening.staff.access import StaffRequest, requires
+
+
+class Line(NamedTuple):
+    """A finding, or one version of it."""
+
+    fact: Fact
+    text: str
+    author: Account | None
+    stands: bool
+
+
+class Visit:
+    def __init__(self, user: Account, referral_id: UUID) -> None:
+        referrals = scope.referrals_of(user).select_related(
+            "person__village", "person__site", "person__worker", "facility"
+        )
+        self.referral = get_object_or_404(referrals, pk=referral_id)
+        self.user, self.person = user, self.referral.person
+        self.history = history_of(self.person)
+        self.signed = signed_findings(self.history, referral_id)
+        self.facility = facility_in(user, self.referral.site_id, self.referral.facility_id)
+        self.appointment = appointment_after(self.history, referral_id) or {}
+
+    @property
+    def is_hers_to_correct(self) -> bool:
+        """Another facility's finding stays theirs. She can add her own."""
+        signed_at = self.signed[-1].data.get("facility", 0) if self.signed else 0
+        return scope.facilities_of(self.user).filter(pk=signed_at).exists()
+
+    def sign(self, form: FindingForm, is_new_visit: bool) -> UUID | None:
+        """Returns the referral that has the finding, or else puts the reason on the form."""
+        if not form.is_valid():
+            return None
+        try:
+            return services.sign_finding(
+                referral=self.referral,
+                assessment=form.assessment(),
+                facility=self.facility,
+                actor=self.user,
+                fact_id=form.cleaned_data["key"],
+                seen=form.cleaned_data["seen"] or None,
+                is_new_visit=is_new_visit,
+            )
+        except services.Refused as refusal:
+            form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+            return None
+
+    def context(self) -> dict[str, Any]:
+        person = self.person
+        return {
+            "referral": self.referral,
+            "person": person,
+            "age": person.age_on(today_at(person.site)),
+            "sex": wording.SEXES.get(person.sex, ""),
+        }
+
+
+def reports_on(referral: Referral, history: History) -> list[Report]:
+    """What they were sent for, then the latest of each form. Each alone, so that none hides one."""
+    sent_for = history.by_id[str(referral.pk)].data["screening"]
+    checks = {pk: check for pk, check in history.checks.items() if not check.is_withdrawn}
+    latest = {check.first["form"]: pk for pk, check in checks.items() if check.is_counted}
+    in_need = (step.screening for step in history.steps if step.urgent)
+    ids = [pk for pk in dict.fromkeys([*in_need, sent_for, *latest.values()]) if pk in checks]
+    stored = Screening.objects.select_related("site").in_bulk(ids)
+    return [report_for(referral.person, [entry_of(stored[UUID(pk)])]) for pk in ids]
+
+
+def findings_in(history: History) -> list[Line]:
+    """Newest first, with the versions that were corrected or withdrawn."""
+    facts = [fact for fact in history.facts if fact.kind == "finding"]
+    counted = [fact for fact in facts if history.stands(fact)]
+    ranked = sorted(counted, key=lambda fact: bool(fact.data.get("signed")))
+    standing = {fact.data.get("referral") or fact.pk: fact for fact in ranked}.values()
+    authors = Account.objects.in_bulk({fact.author_id for fact in facts} - {None})
+    return [
+        Line(fact, wording.describe(fact), authors.get(fact.author_id), fact in standing)
+        for fact in reversed(facts)
+    ]
+
+
+def signed(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    messages.success(request, _("Signed. The worker's phone follows at its next sync."))
+    return redirect("clinic:patient", referral_id)
+
+
+@requires(Permission.USE_CLINIC)
+def summary(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    visit = Visit(request.user, referral_id)
+    fresh = {"key": uuid4(), "seen": visit.person.seen, "is_new_visit": bool(visit.signed)}
+    form = FindingForm(request.POST or None, visit.facility, fresh)
+    if form.is_valid():
+        # If a colleague has signed since this page was opened, a reviewer sees both versions.
+        is_new = form.cleaned_data["is_new_visit"] or not visit.is_hers_to_correct
+        if signed_on := visit.sign(form, is_new and bool(visit.signed)):
+            return signed(request, signed_on)
+    is_blind = slips.is_blind(visit.person, visit.history)
+    context = visit.context() | {
+        "form": form,
+        "is_blind": is_blind,
+        "reports": [] if is_blind else reports_on(visit.referral, visit.history),
+        "findings": findings_in(visit.history),
+        "is_signed": bool(visit.signed),
+        "can_correct": visit.is_hers_to_correct,
+        "appointment": visit.appointment and wording.value_of("slip", visit.appointment),
+    }
+    return render(request, "clinic/patient.html", context)
+
+
+@requires(Permission.USE_CLINIC)
+def correct(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    visit = Visit(request.user, referral_id)
+    if not visit.is_hers_to_correct:
+        return redirect("clinic:patient", referral_id)
+    finding, appointment = visit.signed[-1].data, visit.appointment
+    initial = finding | {"key": uuid4(), "seen": visit.person.seen}
+    initial |= {"next_on": appointment.get("due_on"), "next_at": appointment.get("facility")}
+    facility = Facility.objects.select_related("site").get(pk=finding["facility"])
+    visit.facility, form = facility, FindingForm(request.POST or None, facility, initial)
+    if signed_on := visit.sign(form, is_new_visit=False):
+        return signed(request, signed_on)
+    return render(request, "clinic/correct.html", visit.context() | {"form": form})
+
+
+@requires(Permission.USE_CLINIC)
+def withdraw(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    visit = Visit(request.user, referral_id)
+    if not visit.is_hers_to_correct:
+        return redirect("clinic:patient", referral_id)
+    if request.method == "POST":
+        services.withdraw_finding(referral=visit.referral, actor=request.user)
+        messages.success(request, _("The finding is withdrawn."))
+        return redirect("clinic:home")
+    return render(request, "clinic/withdraw.html", visit.context())

@@ -1,0 +1,156 @@
+"""A clinician's signed finding, and the appointment that she gives with it."""
+
+from datetime import date, datetime, timedelta
+from typing import Any
+from uuid import UUID
+
+from django.utils import translation
+from django.utils.translation import gettext as _
+
+from screening.records import slips
+from screening.records.findings import Assessment
+from screening.records.history import History
+from screening.records.models import Account, Facility, Fact, PresentedSlip, Referral
+from screening.records.models.facts import MILLISECOND
+from screening.records.models.people import Finding
+from screening.records.services.errors import Refused
+from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
+from screening.records.services.people import as_moment
+from screening.records.services.referrals import active_history, slip_for, slip_of
+
+# Leaves room before the next appointment for the finding's corrections, a millisecond each.
+AFTER_THE_VISIT = timedelta(milliseconds=200)
+
+
+def signed_findings(history: History, referral_id: UUID) -> list[Fact]:
+    """Oldest first. The last is the one that stands."""
+    findings = history.about_referral(str(referral_id), "finding")
+    return [history.by_id[fact["id"]] for fact in findings if fact.get("signed")]
+
+
+def appointment_after(history: History, referral_id: UUID) -> dict[str, Any] | None:
+    """With its place and day as they now are."""
+    for fact in reversed(history.live):
+        if fact.get("follows") == str(referral_id):
+            return history.about_referral(fact["id"], "referred", "referral_changed")[-1]
+    return None
+
+
+def add_finding(
+    ledger: Ledger, referral: Referral, assessment: Assessment, origin: Origin, **more: Any
+) -> None:
+    """A correction keeps the time of the visit, so that it ends no need and moves no day since."""
+    person_id, pk = referral.person_id, str(referral.pk)
+    earlier = signed_findings(ledger.history(person_id), referral.pk)
+    data = {name: value for name, value in assessment.items() if not name.startswith("next_")}
+    if earlier and data.items() <= earlier[-1].data.items():
+        return
+    is_sent_on = data["value"] == Finding.SPECIALIST
+    if earlier and (is_sent_on or earlier[-1].data["value"] != Finding.SPECIALIST):
+        at, day = earlier[-1].happened_at + MILLISECOND, earlier[-1].day
+        origin = origin._replace(at=at, day=day, seen=origin.seen or ledger.now, is_backdated=True)
+    # Being sent on settles nothing, so it would not overtake them by itself.
+    for fact in earlier if is_sent_on else ():
+        ledger.add("undone", person_id, Origin(origin.author), fact=str(fact.pk))
+    ledger.add("finding", person_id, origin, referral=pk, signed=True, **data, **more)
+
+
+def arrival(history: History, referral_id: UUID) -> datetime:
+    facts = history.about_referral(str(referral_id), "finding", "followed_up")
+    went = next(f for f in facts if f["kind"] == "finding" or f["value"] == "attended")
+    return history.by_id[went["id"]].happened_at
+
+
+def set_appointment(
+    ledger: Ledger, referral: Referral, assessment: Assessment, actor: Account
+) -> None:
+    """It is a referral under the same code, so the worker follows it up and the old slip serves."""
+    person_id, author = referral.person_id, author_of(actor)
+    history = ledger.history(person_id)
+    made = appointment_after(history, referral.pk)
+    wanted = {"facility": assessment["next_at"], "due_on": assessment["next_on"]}
+    if wanted.items() <= made.items() if made else not wanted["due_on"]:
+        return
+    if made and history.about_referral(made["referral"], "finding"):
+        raise Refused(_("They have already been seen at that appointment."), "next_on")
+    if made and not wanted["due_on"]:
+        ledger.add("undone", person_id, Origin(author), fact=made["referral"])
+    elif made:
+        about = {"referral": made["referral"]}
+        ledger.add("referral_changed", person_id, Origin(author), **about, **wanted)
+    else:
+        site = ledger.person(person_id).site
+        with translation.override(site and site.language):
+            reason = _("A clinician has given them another appointment.")
+        # Straight after the visit: a later referral would take up the needs that have arisen since.
+        at = arrival(history, referral.pk) + AFTER_THE_VISIT
+        origin = Origin(author, at=at, day=ledger.today(person_id), is_backdated=True)
+        about = {"code": referral.code, "reason": reason, "follows": str(referral.pk)}
+        ledger.add("referred", person_id, origin, screening=None, **about, **wanted)
+
+
+def check_appointment(ledger: Ledger, referral: Referral, assessment: Assessment) -> None:
+    if day := assessment["next_on"]:
+        made = appointment_after(ledger.history(referral.person_id), referral.pk) or {}
+        is_kept = made.get("due_on") == day
+        if not is_kept:
+            active_history(ledger, referral.person_id)
+        due_on = ledger.today(referral.person_id) if is_kept else date.fromisoformat(day)
+        facility = Facility.objects.filter(pk=assessment["next_at"] or 0).first()
+        slip_for(ledger, referral.person_id, facility, due_on)
+
+
+def add_return(ledger: Ledger, referral: Referral, facility: Facility, actor: Account) -> Referral:
+    """For someone who comes again with their old slip, and no appointment."""
+    slip = slip_for(ledger, referral.person_id, facility, ledger.today(referral.person_id))
+    slip |= {"screening": None, "code": referral.code, "reason": "", "returns": str(referral.pk)}
+    fact = ledger.add("referred", referral.person_id, Origin(author_of(actor)), **slip)
+    return Referral(id=fact.pk, person_id=referral.person_id, code=referral.code)
+
+
+def sign_finding(
+    *,
+    referral: Referral,
+    assessment: Assessment,
+    facility: Facility,
+    actor: Account,
+    fact_id: UUID | None = None,
+    seen: str | None = None,
+    is_new_visit: bool = False,
+) -> UUID:
+    """Corrects the referral's finding, if it has one. Returns the id of the finding's referral."""
+    with ledger_of(referral.person_id) as ledger:
+        history = ledger.history(referral.person_id)
+        slip_of(history, referral)
+        if sent_before := history.by_id.get(str(fact_id)):
+            # A second tap, or Back and a change.
+            pk = sent_before.data.get("referral")
+            referral = Referral.objects.filter(pk=pk).first() or referral
+            fact_id, seen, is_new_visit = None, None, False
+        is_blind = slips.is_blind(ledger.person(referral.person_id), history)
+        if is_new_visit:
+            referral, seen = add_return(ledger, referral, facility, actor), None
+        check_appointment(ledger, referral, assessment)
+        origin = Origin(author_of(actor), fact_id, seen=as_moment(seen))
+        add_finding(ledger, referral, assessment, origin, blind=is_blind, facility=facility.pk)
+        set_appointment(ledger, referral, assessment, actor)
+    return referral.pk
+
+
+def withdraw_finding(*, referral: Referral, actor: Account) -> None:
+    """It was signed for the wrong person. Its versions stay in the history, undone."""
+    with ledger_of(referral.person_id) as ledger:
+        history = ledger.history(referral.person_id)
+        ids = [str(fact.pk) for fact in signed_findings(history, referral.pk)]
+        made = appointment_after(history, referral.pk)
+        if made and not history.about_referral(made["referral"], "finding"):
+            ids.append(made["referral"])
+        if any(f["id"] == str(referral.pk) and "returns" in f for f in history.live):
+            ids.append(str(referral.pk))
+        for pk in ids:
+            ledger.add("undone", referral.person_id, Origin(author_of(actor)), fact=pk)
+
+
+def present_slip(*, referral: Referral, facility: Facility) -> None:
+    if referral.facility_id != facility.pk:
+        PresentedSlip.objects.get_or_create(referral=referral, facility=facility)
