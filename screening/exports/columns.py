@@ -11,6 +11,7 @@ from questionnaires import fields
 from questionnaires.models import VERSIONS
 from screening.exports.unidentified import FREE_TEXT, TOP_AGE
 from screening.records.models import Person, Referral, Screening
+from screening.records.models.people import Finding
 from screening.results.result import FIRST_RULES, PUBLIC_FIELDS, Advice, Status
 
 
@@ -22,6 +23,7 @@ class Column(NamedTuple):
     options: Sequence[tuple[Any, Any]] = ()
 
 
+YES_NO = [(1, _("Yes")), (0, _("No"))]
 IDS = [
     Column("id", "pk", _("The screening's id.")),
     Column("person_id", "person", _("The same for every screening of one person.")),
@@ -32,6 +34,7 @@ IDENTIFYING = [
     Column("name", "person__name", _("Name")),
     Column("household", "person__household", _("Household")),
     Column("phone", "person__phone", _("Phone")),
+    Column("outside_id", "person__outside_id", _("Health id")),
     Column("birth_date", "person__birth_date", _("Date of birth, if known.")),
     Column("village", "person__village__name", _("Village")),
     Column("worker", "worker__username", _("The health worker's username.")),
@@ -49,8 +52,22 @@ HARMLESS = [
     Column("form_version", "revisions__form_version", _("The version of the questions.")),
     Column("referral_state", "referral__state", _("Referral"), Referral.State.choices),
     Column("diagnosis", "referral__diagnosis", _("Diagnosis"), Referral.Diagnosis.choices),
+    Column(
+        "diagnosis_signed",
+        Case(
+            When(referral__is_signed=True, then=Value(1)),
+            When(referral__diagnosis__gt="", then=Value(0)),
+        ),
+        _("A clinician signed the finding."),
+        YES_NO,
+    ),
+    Column(
+        "person_finding",
+        "person__finding",
+        _("What stands of all their findings, signed or reported."),
+        Finding.choices,
+    ),
 ]
-YES_NO = [(1, _("Yes")), (0, _("No"))]
 
 
 def of_the_examined(**holds: Any) -> Case:

@@ -1,8 +1,8 @@
-"""Screenings as FHIR R4 resources. A screening is no diagnosis, so there is never a Condition."""
+"""Screenings as FHIR R4 resources. A screening is no diagnosis, so none is a Condition."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple, Self
 from uuid import UUID, uuid5
 
 from questionnaires import fields
@@ -18,13 +18,28 @@ Resource = dict[str, Any]
 NAMESPACE = UUID("0b6f5c0e-7d0a-4c55-9a43-6e1f2f8f4d21")
 LOINC = "http://loinc.org"
 UCUM = "http://unitsofmeasure.org"
+URI = "urn:ietf:rfc:3986"
+# Some servers take no more in one bundle.
+MOST_ENTRIES = 500
 SURVEY = {"system": "http://terminology.hl7.org/CodeSystem/observation-category", "code": "survey"}
+
+
+class Subject(NamedTuple):
+    id: UUID
+    name: str = ""
+    phone: str = ""
+    birth_date: str = ""
+    outside_id: str = ""
+
+    @classmethod
+    def of(cls, record: Mapping[str, Any]) -> Self:
+        return cls(UUID(record["person_id"]), *(str(record.get(n) or "") for n in cls._fields[1:]))
 
 
 @dataclass(frozen=True)
 class Visit:
     id: UUID
-    person_id: UUID
+    subject: Subject
     form: str
     form_version: int
     # A day, or only a month, in ISO 8601.
@@ -32,9 +47,18 @@ class Visit:
     is_corrected: bool
     answers: Answers
     result: Mapping[str, Any]
-    name: str = ""
-    phone: str = ""
-    birth_date: str = ""
+
+
+def in_bundles(groups: Iterable[list[Resource]]) -> Iterator[list[Resource]]:
+    """A group's resources refer to each other, so it is never split."""
+    bundle: list[Resource] = []
+    for group in groups:
+        if len(bundle) + len(group) > MOST_ENTRIES:
+            yield bundle
+            bundle = []
+        bundle += group
+    if bundle:
+        yield bundle
 
 
 def transaction(resources: Iterable[Resource]) -> Resource:
@@ -117,7 +141,7 @@ class Form:
         return [{"valueString" if isinstance(value, str) else "valueDecimal": value}]
 
     def resources(self, visit: Visit) -> list[Resource]:
-        subject = patient(visit)
+        subject = patient(visit.subject, visit.answers.get("sex"))
         informants = list(self.informants(visit, subject))
         response = present(
             **part(visit, "QuestionnaireResponse", subject),
@@ -199,15 +223,20 @@ def part(visit: Visit, kind: str, subject: Resource, name: str = "") -> Resource
     return {"resourceType": kind, "id": key, "subject": reference(subject)}
 
 
-def patient(visit: Visit) -> Resource:
+def patient(person: Subject, sex: str | None) -> Resource:
+    outside = [{"type": {"text": "Health id"}, "value": person.outside_id}]
     return present(
         resourceType="Patient",
-        id=str(visit.person_id),
-        name=visit.name and [{"text": visit.name}],
-        telecom=visit.phone and [{"system": "phone", "value": visit.phone}],
+        id=str(person.id),
+        identifier=[
+            {"system": URI, "value": person.id.urn},
+            *(outside if person.outside_id else []),
+        ],
+        name=person.name and [{"text": person.name}],
+        telecom=person.phone and [{"system": "phone", "value": person.phone}],
         # Our "other" also stands for "not said".
-        gender=sex if (sex := visit.answers.get("sex")) in ("female", "male") else "unknown",
-        birthDate=visit.birth_date,
+        gender=sex if sex in ("female", "male") else "unknown",
+        birthDate=person.birth_date,
     )
 
 

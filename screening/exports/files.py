@@ -4,7 +4,6 @@ import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from typing import Any
 from uuid import UUID
 
@@ -14,20 +13,19 @@ from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import VERSIONS, questionnaire_of
-from screening.exports import fhir
+from screening.exports import fhir, fhir_referrals
 from screening.exports.columns import Layout, dictionary_headings
 from screening.exports.records import Record, add_messages, record_batches
+from screening.exports.referrals import TABLE, ReferralTable
 from screening.exports.unidentified import Disguise
 from screening.jobs import JobFailed, Run
-from screening.records.bulk import batches, larger_cache
+from screening.records.bulk import larger_cache
 from screening.records.models import Screening
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.results.pdf import report_pdf
 from screening.staff import spreadsheets
-from screening.staff.selection import selected_for
-
-SCREENINGS_A_BUNDLE = 100
+from screening.staff.selection import Selection, selected_for
 
 
 class Format(TextChoices):
@@ -52,9 +50,15 @@ def refusal(kind: str, screenings: int) -> str:
 
 
 class Export:
-    def __init__(self, run: Run, screenings: QuerySet[Screening], identified: bool) -> None:
+    def __init__(self, run: Run, selection: Selection, identified: bool) -> None:
+        screenings: QuerySet[Screening] = selection.matching
         self.run, self.screenings, self.identified = run, screenings, identified
         self.disguise = None if identified else Disguise()
+        self.referrals = (
+            [ReferralTable(selection.referrals, self.disguise)]
+            if selection.referrals.exists()
+            else []
+        )
         sizes = dict(screenings.values_list("form").annotate(n=Count("*")).order_by("form"))
         self.layouts = [Layout(form, identified=identified) for form in sizes]
         self.done, self.total = 0, sum(sizes.values())
@@ -77,13 +81,17 @@ class Export:
             self.advance(len(batch))
 
     def dictionary(self) -> spreadsheets.Rows:
-        return [entry for layout in self.layouts for entry in layout.dictionary()]
+        tables: list[Layout | ReferralTable] = [*self.layouts, *self.referrals]
+        return [entry for table in tables for entry in table.dictionary()]
 
     def csv(self) -> None:
         for layout in self.layouts:
             with self.run.output(self.name(layout.form, "csv"), spreadsheets.CSV) as file:
                 rows = layout.rows(self.records(layout.form))
                 spreadsheets.write_csv(file, layout.headings, rows)
+        for table in self.referrals:
+            with self.run.output(self.name(TABLE, "csv"), spreadsheets.CSV) as file:
+                spreadsheets.write_csv(file, table.headings, table.rows(self.run.holds))
         with self.run.output(self.name("dictionary", "csv"), spreadsheets.CSV) as file:
             spreadsheets.write_csv(file, dictionary_headings(), self.dictionary())
 
@@ -92,6 +100,8 @@ class Export:
         with self.run.output(name, spreadsheets.XLSX) as file, spreadsheets.workbook(file) as book:
             for layout in self.layouts:
                 book.add_sheet(layout.form, layout.headings, layout.rows(self.records(layout.form)))
+            for table in self.referrals:
+                book.add_sheet(TABLE, table.headings, table.rows(self.run.holds))
             book.add_sheet("dictionary", dictionary_headings(), self.dictionary(), [10, 22, 80, 80])
 
     @contextmanager
@@ -129,29 +139,34 @@ class Export:
             return forms[questionnaire_of(visit.form, visit.form_version)].resources(visit)
 
         for slug in slugs:
-            for number, batch in zip(count(1), batches(self.records(slug), SCREENINGS_A_BUNDLE)):
-                visits = [as_visit(slug, record) for record in batch]
-                yield f"{slug}-{number:05}", [each for v in visits for each in resources(v)]
+            yield from numbered(slug, (resources(as_visit(slug, r)) for r in self.records(slug)))
+        for table in self.referrals:
+            records = table.records(self.run.holds)
+            yield from numbered(TABLE, (list(fhir_referrals.resources(r)) for r in records))
+
+
+def numbered(
+    name: str, groups: Iterator[list[fhir.Resource]]
+) -> Iterator[tuple[str, list[fhir.Resource]]]:
+    for number, bundle in enumerate(fhir.in_bundles(groups), 1):
+        yield f"{name}-{number:05}", bundle
 
 
 def as_visit(form: str, record: Record) -> fhir.Visit:
     return fhir.Visit(
         id=UUID(record["id"]),
-        person_id=UUID(record["person_id"]),
+        subject=fhir.Subject.of(record),
         form=form,
         form_version=record["form_version"],
         date=str(record.get("taken_on") or record["taken_month"]),
         is_corrected=record["revision"] > 1,
         answers=record["answers"],
         result=record["result"],
-        name=record.get("name", ""),
-        phone=record.get("phone", ""),
-        birth_date=str(record.get("birth_date") or ""),
     )
 
 
 def write_export(run: Run, choices: dict[str, str], kind: str, identified: bool) -> dict[str, int]:
-    export = Export(run, selected_for(run, choices, Permission.EXPORT).matching, identified)
+    export = Export(run, selected_for(run, choices, Permission.EXPORT), identified)
     if cause := refusal(kind, export.total):
         raise JobFailed(cause)
     export.advance(0)

@@ -36,7 +36,14 @@ def visit_of(form, row):
     answers = {name: value for name, value in checked.answers.items() if value is not None}
     result = asdict(assess(form, checked))
     return fhir.Visit(
-        uuid4(), uuid4(), form, checked.version, "2026-06-01", False, answers, result, "Sita"
+        uuid4(),
+        fhir.Subject(uuid4(), "Sita"),
+        form,
+        checked.version,
+        "2026-06-01",
+        False,
+        answers,
+        result,
     )
 
 
@@ -90,7 +97,7 @@ def test_the_iqcode_is_the_published_mean_and_comes_from_the_informant():
     (response,) = resources_of(visit, "QuestionnaireResponse")
     (informant,) = resources_of(visit, "RelatedPerson")
     assert response["source"] == {"reference": f"urn:uuid:{informant['id']}"}
-    assert response["subject"] == {"reference": visit.person_id.urn}
+    assert response["subject"] == {"reference": visit.subject.id.urn}
 
 
 def test_a_probability_is_a_percentage_and_never_past_100():

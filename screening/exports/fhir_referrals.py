@@ -1,0 +1,62 @@
+"""A referral as a ServiceRequest. Only a clinician's signed diagnosis is a Condition."""
+
+from collections.abc import Iterator
+from uuid import UUID, uuid5
+
+from screening.exports.fhir import Resource, Subject, local, patient, present, reference
+from screening.exports.records import Record
+from screening.records.findings import Severity, Subtype
+from screening.records.models import Referral
+from screening.records.models.people import Finding
+
+SNOMED = "http://snomed.info/sct"
+VERIFICATION = "http://terminology.hl7.org/CodeSystem/condition-ver-status"
+STATUSES: dict[str, str] = {Referral.State.OPEN: "active", Referral.State.ATTENDED: "completed"}
+DIAGNOSES = (Finding.DEMENTIA, Finding.MILD_IMPAIRMENT, Finding.OTHER_CAUSE)
+# The codes of FHIR's own value set for a condition's severity.
+SEVERITIES = {"mild": "255604002", "moderate": "6736007", "severe": "24484000"}
+
+
+def service_request(referral: Record, subject: Resource) -> Resource:
+    purpose = "Examination for an accuracy study" if referral["invitation"] else "Memory assessment"
+    return present(
+        resourceType="ServiceRequest",
+        id=referral["id"],
+        requisition=referral.get("code") and {"value": referral["code"]},
+        status=STATUSES.get(referral["state"], "revoked"),
+        intent="order",
+        code={"text": purpose},
+        subject=reference(subject),
+        occurrenceDateTime=referral["due_on"],
+        performer=referral.get("facility") and [{"display": referral["facility"]}],
+    )
+
+
+def condition(referral: Record, subject: Resource, request: Resource) -> Resource:
+    found, severity, subtype = (referral[name] for name in ("finding", "severity", "subtype"))
+    said = [Finding(found).label, subtype and Subtype(subtype).label, referral.get("cause")]
+    graded = severity and {
+        "system": SNOMED,
+        "code": SEVERITIES[severity],
+        "display": str(Severity(severity).label),
+    }
+    return present(
+        resourceType="Condition",
+        id=str(uuid5(UUID(referral["id"]), "Condition")),
+        verificationStatus={"coding": [{"system": VERIFICATION, "code": "confirmed"}]},
+        severity=graded and {"coding": [graded]},
+        code={
+            "coding": [local(f"finding.{found}", Finding(found).label)],
+            "text": ": ".join(map(str, filter(None, said))),
+        },
+        subject=reference(subject),
+        recordedDate=referral["signed_on"],
+        evidence=[{"detail": [reference(request)]}],
+    )
+
+
+def resources(referral: Record) -> Iterator[Resource]:
+    yield (subject := patient(Subject.of(referral), referral["sex"]))
+    yield (request := service_request(referral, subject))
+    if referral["signed"] and referral["finding"] in DIAGNOSES:
+        yield condition(referral, subject, request)
