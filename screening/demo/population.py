@@ -10,6 +10,7 @@ from uuid import UUID
 from django.utils import timezone
 
 from questionnaires.validation import Checked, Validator
+from screening.demo.aftercare import Aftercare
 from screening.demo.answers import choose_form, invent
 from screening.demo.programme import Beat
 from screening.instruments import SCORED
@@ -52,6 +53,7 @@ class Population:
         self.random = random
         self.beats = beats
         self.today = timezone.localdate()
+        self.aftercare = Aftercare(random, self.today)
         self.validators = {form: Validator(form) for form in SCORED}
 
     def fill(self, screenings: int, reviewer: Account) -> None:
@@ -112,6 +114,7 @@ class Population:
             name=f"{random.choice(NAMES[sex])} {random.choice(SURNAMES)} {number}",
             household=f"Demo house {number}",
             phone=f"07700900{number % 1000:03}",  # Numbers that Ofcom keeps for fiction.
+            outside_id=f"DEMO-{number:06}" if number % 2 else "",
             sex=sex,
             education_years=random.choice(schooling),
             stated_age=age,
@@ -200,6 +203,7 @@ class Population:
         elif outcome == Referral.Outcome.ATTENDED and random.random() < 0.85:
             weights = [8 * visit.decline**3, visit.decline, 0.15, 0.5 * (1 - visit.decline)]
             (found,) = random.choices(Referral.Diagnosis.values, weights)
-            ledger.add("finding", person_id, origin, **about, value=found)
+            self.aftercare.record(ledger, referral, visit.beat, found, origin)
+            self.aftercare.visit_until_today(ledger, visit.person, visit.beat)
         else:
             ledger.add("followed_up", person_id, origin, **about, value=outcome)

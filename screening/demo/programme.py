@@ -29,6 +29,7 @@ class Beat(NamedTuple):
     worker: Account
     villages: list[Village]
     facility: Facility
+    clinician: Account
 
 
 def set_up(random: Random, screenings: int, password: str) -> list[Beat]:
@@ -42,6 +43,15 @@ def set_up(random: Random, screenings: int, password: str) -> list[Beat]:
     Account.objects.create(username=ADMIN, password=hashed, role=Account.Role.ADMIN)
     reviewer = Account.objects.create(username=REVIEWER, password=hashed, role="reviewer")
     reviewer.sites.add(sites[0])
+    clinicians = [
+        Account.objects.create(
+            username=f"demo-clinician-{number}", password=hashed, role="clinician"
+        )
+        for number in range(1, len(sites) + 1)
+    ]
+    for clinician, clinic in zip(clinicians, clinics, strict=True):
+        clinician.sites.add(clinic.site)
+        clinician.facilities.add(clinic)
 
     beats = []
     for place in range(max(2 * len(sites), screenings // SCREENINGS_A_WORKER)):
@@ -58,5 +68,5 @@ def set_up(random: Random, screenings: int, password: str) -> list[Beat]:
             Village(site=site, name=f"Demo village {place * VILLAGES_A_WORKER + number + 1}")
             for number in range(VILLAGES_A_WORKER)
         )
-        beats.append(Beat(site, worker, villages, clinic))
+        beats.append(Beat(site, worker, villages, clinic, clinicians[place % len(sites)]))
     return beats

@@ -39,6 +39,7 @@ class Command(BaseCommand):
             )
             cursor.execute("ANALYZE")
         self.stdout.write(
-            f"Added {screenings:,} fictional screenings. Sign in at /staff/ as {programme.ADMIN}, "
-            f"{programme.REVIEWER} or {beats[0].worker.username}.\nPassword: {password}"
+            f"Added {screenings:,} fictional screenings, and the findings and care visits that "
+            f"follow them. Sign in at /staff/ as {programme.ADMIN}, {programme.REVIEWER}, "
+            f"{beats[0].worker} or {beats[0].clinician}.\nPassword: {password}"
         )

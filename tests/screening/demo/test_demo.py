@@ -21,7 +21,11 @@ def demo(screenings, **options):
 def test_it_makes_that_many_screenings_of_fictional_people_by_the_real_scoring():
     password = demo(400).split()[-1]
 
-    assert Screening.objects.count() == 400
+    assert Screening.objects.exclude(form="care").count() == 400
+    cared_for = Person.objects.filter(screenings__form="care")
+    assert set(cared_for.values_list("finding", flat=True)) == {"dementia"}
+    signed_at = Referral.objects.filter(is_signed=True).values("facility")
+    assert Account.objects.filter(role="clinician", facilities__in=signed_at).exists()
     assert not Person.objects.filter(is_fictional=False).exists()
     assert Referral.objects.exclude(diagnosis="").exists()
     assert Account.objects.get(username="demo-admin").check_password(password)
