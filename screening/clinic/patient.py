@@ -84,7 +84,7 @@ def reports_on(referral: Referral, history: History) -> list[Report]:
     in_need = (step.screening for step in history.steps if step.urgent)
     ids = [pk for pk in dict.fromkeys([*in_need, sent_for, *latest.values()]) if pk in checks]
     stored = Screening.objects.select_related("site").in_bulk(ids)
-    return [report_for(referral.person, [entry_of(stored[UUID(pk)])]) for pk in ids]
+    return [report_for(referral.person, [entry_of(stored[UUID(pk)], for_staff=True)]) for pk in ids]
 
 
 def findings_in(history: History) -> list[Line]:

@@ -14,6 +14,7 @@ from screening.fieldwork.rules import rules
 from screening.instruments import MAIN
 from screening.languages.credit import credit
 from screening.records import wording
+from screening.records.findings import Severity
 from screening.records.models import Person
 from screening.results import numbers, urgent
 from screening.results.help_lines import EMERGENCY, Directory
@@ -60,5 +61,6 @@ def pack(directory: Directory) -> dict[str, Any]:
         "emergency": {line.country: line.shown for line in directory.of_kind(EMERGENCY)},
         "help_lines": {code: listed(directory, code) for code in ["", *directory.countries]},
         "advice": dict(Advice.choices),
+        "severities": dict(Severity.choices),
         "consents": words.CONSENTS,
     }

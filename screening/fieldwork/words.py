@@ -18,6 +18,7 @@ CONSENTS = {"own": _("They agreed themselves"), "proxy": _("A relative or carer 
 # Lines of today's list that only the phone knows of. The others are the pathway's steps.
 TASKS = {
     "rejected": _("Not accepted: mend it"),
+    "signed": _("The doctor has signed a finding"),
     "note": _("A note from your supervisor"),
     "draft": _("Finish the check"),
 }
@@ -71,6 +72,7 @@ PEOPLE = {
     "change_details": _("Change their details"),
     "name": _("Name"),
     "village": _("Village"),
+    "outside_id": _("Health id (optional)"),
     "household": _("Household (optional)"),
     "phone": _("Phone (optional)"),
     "birth_date": _("Or their date of birth, if it is known"),
@@ -180,8 +182,15 @@ CHECKS = {
     "slip": _("Referral slip"),
     "copy_slip": _("Write this on paper for the family."),
     "code": _("Code"),
-    "place": _("Place"),
-    "day": _("Day"),
+    "slip_urgent": _("Urgent: please see them now."),
+    "slip_soon": _("Worse over weeks: please assess soon."),
+    "slip_signs": _("A memory check found signs: please assess."),
+    "slip_assess": _("Please assess memory and thinking."),
+    "slip_review": _("Follow-up: please review."),
+    "slip_orientation": _("Orientation: %(wrong)s wrong of %(asked)s"),
+    "qr_code": _("A QR code for the doctor to scan"),
+    "print": _("Print"),
+    "from_the_slip": _("If the doctor handed back a slip, choose what is ticked on it."),
     "share": _("Send as a message"),
     "change_slip": _("Change the place or day"),
     "what_happened": _("What happened?"),

@@ -67,7 +67,8 @@ PLACES = [
         Readers.WORKERS,
         _("Next steps and referrals, in the app and the console"),
         "screening/records/wording.py screening/records/models/people.py "
-        "screening/records/models/referrals.py screening/records/services/*",
+        "screening/records/models/referrals.py screening/records/services/* "
+        "screening/records/findings.py",
     ),
     Place(
         Readers.WORKERS,

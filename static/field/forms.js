@@ -13,6 +13,7 @@ import { pack } from "./pack.js";
  * @property {(answers: Answers, model: any) => object} [score]
  * @property {(answers: Answers, result: any) => string} [verdict]
  * @property {(screening: any, verdict: string) => Explanation} [explain]
+ * @property {(answers: Answers) => string[]} [slipScores] For a doctor, in a few words each.
  * @property {(answers: Answers) => string} [askAgain] Why the answers need a second look.
  */
 

@@ -82,7 +82,7 @@ export function searchIn(book) {
   const villages = new Map(book.setup.villages.map(({ id, name }) => [id, plain(name)]));
   const index = [...peopleOf(book).values()].map((person) => {
     const codes = person.facts.filter(({ code }) => code).map(({ code }) => code);
-    const keys = [person.name, person.household ?? "", person.phone ?? "", ...codes].map(plain);
+    const keys = [person.name, person.household ?? "", person.phone ?? "", person.outside_id ?? "", ...codes].map(plain);
     return { person, hasLeft: historyFor(person).status !== "active", text: [...keys, villages.get(person.village)].join(" ") };
   });
   index.sort((a, b) => a.hasLeft - b.hasLeft || (a.text < b.text ? -1 : 1));

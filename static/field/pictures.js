@@ -103,6 +103,7 @@ const DRAWINGS = {
   first_check: `${SHEET}M9 8h6M9 12h6M9 16h3`,
   draft: PENCIL,
   tell: `${BUBBLE}M12 7v3M12 13v.1`,
+  signed: `${BUBBLE}M8 10l3 3 5-6`,
   note: `${BUBBLE}M7 8h10M7 12h6`,
   fix: "M14 3a5.5 5.5 0 0 0-4 8l-7 7 3 3 7-7a5.5 5.5 0 0 0 8-4l-3 2-4-1-1-4z",
   rejected: `${SHEET}M9 9l6 6M15 9l-6 6`,

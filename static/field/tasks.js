@@ -20,7 +20,9 @@ export function addressOf({ id, screenings }, { step, screening, referral }) {
 
 // A note with "needs a fix" is a step of the table. Any other waits here until she has read it.
 export function unreadNotes(book, person, today) {
-  const notes = [];
+  const signed = new Map(historyFor(person).live.filter((fact) => fact.signed && !fact.set_aside).map((fact) => [fact.referral, fact]));
+  // Counted from its signing, since a correction keeps the day of the visit.
+  const notes = [...signed.values()].filter(({ id, on, signed_on = on }) => !book.note("read")[id] && addDays(signed_on, rules.NOTE_DAYS) >= today);
   for (const { review } of historyFor(person).checks.values()) {
     const isNews = review && (review.value === "rejected" || (review.note && review.value !== "needs_fix"));
     if (isNews && !book.note("read")[review.id] && addDays(review.on, rules.NOTE_DAYS) >= today) notes.push(review);
@@ -28,16 +30,16 @@ export function unreadNotes(book, person, today) {
   return notes;
 }
 
-export function markRead(book, { id, on }) {
+export function markRead(book, { id, on, signed_on = on }) {
   const recent = Object.entries(book.note("read")).filter(([, day]) => addDays(day, rules.NOTE_DAYS) >= book.today());
-  return book.save([["notes", "read", { ...Object.fromEntries(recent), [id]: on }]]);
+  return book.save([["notes", "read", { ...Object.fromEntries(recent), [id]: signed_on }]]);
 }
 
 // One line a person, the most pressing first. `step` is the table's own, where the line is one.
 export function todaysTasks(book) {
   const [today, people] = [book.today(), peopleOf(book)];
   const routine = rules.STEPS.filter((step) => rules.CHECKS.includes(step));
-  const ranks = ["urgent", "rejected", ...rules.STEPS.filter((step) => !routine.includes(step)), "note", "draft", ...routine];
+  const ranks = ["urgent", "rejected", ...rules.STEPS.filter((step) => !routine.includes(step)), "signed", "note", "draft", ...routine];
   const found = new Map();
   function add(task, rank = ranks.indexOf(task.kind)) {
     if (!(found.get(task.person.id)?.rank <= rank)) found.set(task.person.id, Object.assign(task, { rank }));
@@ -48,7 +50,7 @@ export function todaysTasks(book) {
     const [step] = due;
     if (step) add({ person, kind: step.step, step, others: due.slice(1).filter((each) => !routine.includes(each.step)) }, step.urgent ? 0 : Math.min(...due.map((each) => ranks.indexOf(each.step))));
     const [note] = unreadNotes(book, person, today);
-    if (note) add({ person, kind: "note", address: ["person", person.id] });
+    if (note) add({ person, kind: note.signed ? "signed" : "note", address: ["person", person.id] });
   }
   for (const draft of book.drafts.values()) {
     const [person, which] = [people.get(draft.person.id), whichOf(draft)];

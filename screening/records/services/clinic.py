@@ -52,7 +52,8 @@ def add_finding(
     # Being sent on settles nothing, so it would not overtake them by itself.
     for fact in earlier if is_sent_on else ():
         ledger.add("undone", person_id, Origin(origin.author), fact=str(fact.pk))
-    ledger.add("finding", person_id, origin, referral=pk, signed=True, **data, **more)
+    more |= {"signed": True, "signed_on": str(ledger.today(person_id))}
+    ledger.add("finding", person_id, origin, referral=pk, **data, **more)
 
 
 def arrival(history: History, referral_id: UUID) -> datetime:

@@ -149,5 +149,14 @@ export function explain(screening, verdict) {
   };
 }
 
+export function slipScores(answers) {
+  const marks = own().ORIENTATION_ITEMS.map((name) => answers[name]).filter((mark) => mark != null);
+  const rated = own().IQCODE_ITEMS.map((name) => answers[name]).filter(Number.isFinite);
+  return [
+    marks.length > 0 && fill(words.slip_orientation, { wrong: marks.length - sum(marks), asked: marks.length }),
+    rated.length > 0 && `IQCODE ${(sum(rated) / rated.length).toFixed(2)}`,
+  ].filter(Boolean);
+}
+
 export const askAgain = (answers) =>
   scoreInformant(answers).doubts.includes("read_backwards") ? own().DOUBTS.read_backwards.join(" ") : "";

@@ -42,10 +42,11 @@ export function stepList(book, person, steps) {
   return steps.length > 0 && h("ul.rows", steps.map(row));
 }
 
-// A reviewer's decision about a check, with her note.
+// A reviewer's decision about a check, or a clinician's finding, with her note.
 export const reviewInWords = (review) => [
   h("p", h("b", pack.facts[rowOf(review)]), review.by && ` · ${review.by}`),
-  review.note && h("p.note", `${words.supervisor_note} ${review.note}`),
+  (review.severity || review.cause) && h("p", pack.severities[review.severity] ?? review.cause),
+  review.note && h("p.note", review.kind === "reviewed" ? `${words.supervisor_note} ${review.note}` : review.signed && review.note),
 ];
 
 export function statusNotice(person) {

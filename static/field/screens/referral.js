@@ -1,13 +1,14 @@
 // Making a referral, its slip, and what came of it.
 import { plainLine } from "../../forms/answers.js";
 import { showErrors } from "../../forms/question.js";
-import { addDays, sayDay } from "../dates.js";
-import { backTo, button, go, goOn, h, href, input, oneAtATime, radios, table, taps } from "../dom.js";
+import { addDays } from "../dates.js";
+import { backTo, button, go, goOn, h, href, input, oneAtATime, radios, taps } from "../dom.js";
 import { pack, rules, words } from "../pack.js";
-import { isNeed, referralDays, rowOf } from "../pathway/steps.js";
+import { isNeed, referralDays } from "../pathway/steps.js";
 import { historyFor, personOf, referralsFor } from "../people.js";
 import { randomBytes } from "../storage/sealing.js";
-import { heading, record, stepList } from "./person.js";
+import { heading, record, reviewInWords, stepList } from "./person.js";
+import { slipCard } from "./slip.js";
 
 const newCode = () =>
   Array.from(randomBytes(rules.CODE_LENGTH), (byte) => rules.CODE_SIGNS[byte % rules.CODE_SIGNS.length]).join("");
@@ -72,17 +73,8 @@ export function changeSlip({ book, person, slip }) {
   return [backTo("referral", person.id, slip.referral), heading(person, words.change_slip), slipForm(book, person, slip, false, save)];
 }
 
-// The message names no one and no illness, since others may read it.
-function shareButton(person, rows) {
-  const text = rows.map((row) => row.join(": ")).join("\n");
-  if (navigator.share) return button("button.button.quiet", words.share, () => navigator.share({ text }).catch(() => {}));
-  return h("a.button.quiet", { href: `sms:${person.phone ?? ""}?body=${encodeURIComponent(text)}` }, words.share);
-}
-
 export function referralPage({ book, person, slip }) {
-  const { referral, code, facility, due_on, outcome } = slip;
-  const place = book.setup.facilities.find(({ id }) => id === facility)?.name ?? words.nearest_doctor;
-  const rows = [[words.code, code], [words.place, place], [words.day, sayDay(due_on)]];
+  const { referral, outcome } = slip;
   const step = historyFor(person).steps.find((each) => each.referral === referral && isNeed(each));
   const isAwaited = step && step.step !== "find_out";
 
@@ -97,12 +89,11 @@ export function referralPage({ book, person, slip }) {
     backTo("person", person.id),
     heading(person, words.slip),
     isAwaited && h("p", words.copy_slip),
-    h("div.card.slip", h("p.code", { translate: "no" }, code), table(rows.slice(1))),
-    slip.reason && h("p.note", slip.reason),
-    isAwaited && shareButton(person, rows),
+    slipCard(book, person, slip, isAwaited),
     h("a.button", { href: href("today") }, words.done),
     h("h2", words.what_happened),
-    (outcome || !step) && h("p.card", outcome ? [pack.facts[rowOf(outcome)], outcome.by && ` · ${outcome.by}`] : words.slip_closed),
+    slip.reason && h("p.note", slip.reason),
+    (outcome || !step) && h("div.card", outcome ? reviewInWords(outcome) : words.slip_closed),
     isAwaited ? taps(pack.choices.followed_up, followUp) : !outcome?.signed && h("a.button.quiet", { href: href("diagnosis", person.id, referral) }, words.diagnosis),
     h("div.links",
       isAwaited && h("a.link", { href: href("change", person.id, referral) }, words.change_slip),
@@ -115,7 +106,7 @@ export function diagnosis({ book, person }, referral = null) {
   if (referral && !referralsFor(person).some((slip) => slip.referral === referral)) return null;
   const save = (value) => (value === "unknown" ? go("today") : record(book, personOf(book, person.id) ?? person, { kind: "finding", referral, value }));
   const options = { ...pack.choices.finding, unknown: words.not_known_yet };
-  return [referral ? backTo("referral", person.id, referral) : backTo("person", person.id), heading(person, words.diagnosis), taps(options, save, false)];
+  return [referral ? backTo("referral", person.id, referral) : backTo("person", person.id), heading(person, words.diagnosis), h("p.hint", words.from_the_slip), taps(options, save, false)];
 }
 
 const needsOf = (person) => historyFor(person).steps.filter(isNeed);
