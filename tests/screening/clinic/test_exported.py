@@ -26,7 +26,7 @@ def desk(reviewer, refer, clinician, phone, site):
     found = {"severity": "moderate", "subtype": "vascular", "ruled_out": ["delirium", "thyroid"]}
     next_on = str(site.today() + timedelta(91))
     clinician.sign(clinician.look_up("7K4M3X"), value="dementia", next_on=next_on, **found)
-    factories.make_screening(asha.person, {"daily_problems": ["poor_sleep"]}, "care")
+    factories.make_screening(asha.person, {"age": 82, "daily_problems": "poor_sleep"}, "care")
     bina = refer("Bina", "AAAAAA")
     phone.queue("finding", bina.person_id, referral=str(bina.pk), value="dementia")
     refer("Chand", "CCCCCC")

@@ -37,7 +37,9 @@ def test_where_clinicians_are_blind_it_keeps_the_result_back(refer, reviewer, si
 def test_harm_reaches_the_clinician_and_no_paper(refer, reviewer, clinician, facility):
     person = refer().person
     clinician.sign(clinician.look_up("7K4M3X"), value="dementia", severity="mild")
-    visit = factories.make_screening(person, {"harm": 1}, "care", taken_on=facility.site.today())
+    visit = factories.make_screening(
+        person, {"age": 82, "harm": 1}, "care", taken_on=facility.site.today()
+    )
     again = services.refer(
         person=person, screening=visit, facility=facility, reason="Bruises", actor=reviewer.account
     )
