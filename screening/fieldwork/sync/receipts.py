@@ -38,6 +38,10 @@ class Outcome(NamedTuple):
 
 
 def storable(value: Any, depth: int = DEEPEST) -> Any:
+    if isinstance(value, str):
+        return value if value.isprintable() else UNSTORABLE.sub("\ufffd", value)
+    if isinstance(value, int):
+        return value
     if isinstance(value, dict | list) and not depth:
         return "…"
     if isinstance(value, dict):
@@ -46,7 +50,7 @@ def storable(value: Any, depth: int = DEEPEST) -> Any:
         return [storable(inner, depth - 1) for inner in value]
     if isinstance(value, float) and value - value != 0:  # Infinite, or not a number.
         return str(value)
-    return UNSTORABLE.sub("\ufffd", value) if isinstance(value, str) else value
+    return value
 
 
 def read(sent: dict[str, Any]) -> Arrival:

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import datetime, timedelta
-from functools import cached_property
+from functools import cache, cached_property, partial
 from typing import Any
 from uuid import UUID
 
@@ -16,7 +16,6 @@ from screening.fieldwork.sync.trust import Trust
 from screening.fieldwork.sync.workplace import Workplace
 from screening.instruments import MAIN
 from screening.instruments.assess import assess
-from screening.languages import cached_in_language
 from screening.records import bulk
 from screening.records.models import Facility, Fact, Flag, Phone, Screening, Village
 from screening.records.models.facts import MILLISECOND
@@ -39,12 +38,6 @@ def reject_answers(errors: dict[str, str], form: str, version: int | None = None
         fields = questionnaire_of(form, version).answer_fields()
         reasons = (f"{fields[name].short}: {error}" for name, error in errors.items())
         raise Rejected(" ".join(reasons), list(errors))
-
-
-@cached_in_language
-def validator(form: str, version: int) -> Validator:
-    """It remembers no answer between requests, so none outlives an erasure in memory."""
-    return Validator(form, version, remembered_values=0)
 
 
 def named(record: Any, *fields: str) -> list[UUID]:
@@ -75,6 +68,9 @@ class Store:
         )
         self.ledger.know_zones(workplace.sites)
         self.trust = Trust(phone, self.ledger, is_active(phone))
+        # Remembering verdicts pays only from the second visit on.
+        remembered = 64 * (sum("answers" in vars(record) for record in sent) > 1)
+        self.validator = cache(partial(Validator, remembered_values=remembered))
         self.previous: dict[UUID, tuple[datetime, Fact, bool]] = {}
 
     def finish(self) -> None:
@@ -193,8 +189,7 @@ class Store:
         )
 
     def checked(self, record: records.Screened) -> Checked:
-        check = validator(record.form, record.form_version).check
-        checked = check(record.answers)
+        checked = self.validator(record.form, record.form_version).check(record.answers)
         # An emergency is stored even if some other answer is wrong.
         if not checked.answers["urgent_signs"]:
             reject_answers(checked.errors, record.form, record.form_version)
