@@ -35,6 +35,7 @@ export interface Step {
   deadline: { after: string; minutes: number } | null;
   shows: { field: string; texts: string[] } | null;
   has_units: boolean;
+  is_confidential: boolean;
   html: string;
 }
 

@@ -64,6 +64,7 @@ def test_harm_is_urgent_and_is_neither_spoken_nor_on_the_slip(in_care):
     app.answer({"harm": 1})
     app.wait_for("result")
     assert str(REASONS["harm"]) in app.main.inner_text()
+    assert "harm" not in app.page.inner_text("body")
     spoken += heard(app)
     assert str(VERDICTS["care_urgent"].say) in spoken
     app.refer()
