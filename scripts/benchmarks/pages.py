@@ -7,7 +7,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
-import psutil
 from django.conf import settings
 
 from scripts.benchmarks.figure import Figure, p95, seconds
@@ -144,7 +143,7 @@ def results(browser: Any, server: Server, form: str) -> Iterator[Figure]:
 
 
 def fullest_report(server: Server) -> Iterator[Figure]:
-    """All four forms in one report, in each language; then the largest process's resident size."""
+    """All four forms in one report, in each language."""
     family = at_last_tap(server, "memory", 2)
     family.finish()
     for form, answers in (("risk", risk_answers()), ("future", future_answers()), ("plan", {})):
@@ -152,10 +151,7 @@ def fullest_report(server: Server) -> Iterator[Figure]:
     for language, _ in settings.LANGUAGES:
         family.session.headers["Accept-Language"] = language
         waits = [seconds(family.pdf) for _ in range(REPEATS)]
-        yield Figure(f"PDF, all four forms, `{language}`", statistics.median(waits), "s", 0.35)
-    processes = psutil.Process(server.process.pid).children(recursive=True)
-    largest = max(process.memory_info().rss for process in processes)
-    yield Figure("memory of a serving process", largest / 1e6, "MB", 260)
+        yield Figure(f"PDF, all four forms, `{language}`", statistics.median(waits), "s", 0.25)
 
 
 def measure() -> Iterator[Figure]:

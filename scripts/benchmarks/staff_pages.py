@@ -92,26 +92,22 @@ def timings(server: Server, password: str) -> dict[str, float]:
     return found
 
 
-def measure() -> Iterator[Figure]:
+def figures(server: Server, secret: str, where: str, budget: int = BUDGET_MS) -> Iterator[Figure]:
     """
     Each page and search is fetched 20 times over loopback from `serve` on a `demo` database, after
     one fetch to warm it, as an admin and as a reviewer. Each has its own p95, audit write included.
     """
+    found = timings(server, secret)
+    ranked = sorted(found, key=found.__getitem__)
+    yield Figure(f"typical staff page, {where}, p95", found[ranked[len(ranked) // 2]], "ms", budget)
+    for name in ranked:
+        if name == ranked[-1] or found[name] > budget:
+            yield Figure(f"{name}, {where}, p95", found[name], "ms", budget)
+
+
+def measure() -> Iterator[Figure]:
     for database in DATABASES:
         for size in SIZES:
             with demo_server(size, database) as server:
-                found = timings(server, password(size, database))
-            ranked = sorted(found, key=found.__getitem__)
-            where = f"{size:,} screenings, {database}"
-            yield Figure(
-                f"typical staff page, {where}, p95",
-                found[ranked[len(ranked) // 2]],
-                "ms",
-                BUDGET_MS,
-            )
-            yield Figure(
-                f"slowest staff page ({ranked[-1]}), {where}, p95",
-                found[ranked[-1]],
-                "ms",
-                BUDGET_MS,
-            )
+                where = f"{size:,} screenings, {database}"
+                yield from figures(server, password(size, database), where)
