@@ -16,7 +16,7 @@ from screening.languages.places import Readers
 View = Callable[[HttpRequest], HttpResponse]
 
 FOR_WORKERS = ("/staff/login/", "/staff/join/", "/field/")
-FOR_STAFF = ("/staff/", "/admin/", "/field/rescue/", "/api/docs", "/clinic/")
+FOR_STAFF = ("/staff/", "/admin/", "/field/rescue/", "/api/v1/docs", "/clinic/")
 
 
 def readers_of(path: str) -> Readers:

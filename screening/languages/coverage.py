@@ -8,7 +8,7 @@ from screening.languages import text
 from screening.languages.catalogue import Catalogue, form_key
 from screening.languages.installed import ENGLISH, Language, beneath
 from screening.languages.lines import Line, all_lines
-from screening.languages.places import DATES, Readers
+from screening.languages.places import Readers
 
 # Staff can work with some English. A family or a worker may not be able to.
 ENOUGH_FOR_STAFF = 0.5
@@ -68,7 +68,7 @@ class Coverage:
         if self.base and self.base.code == ENGLISH:
             ours = english
         # Django's word for one of our lines was written for another use, and nobody reviewed it.
-        elif self.base or DATES in line.places:
+        elif self.base or line.is_a_month:
             ours = self.catalogue.on_disk(line.key, examples[0] if examples else None)
         return Entry(line, code, key, english, examples, ours, self.wording.get(key, ""))
 
@@ -93,7 +93,7 @@ class Coverage:
     def language(self, name: str, edition: str, reviewed_by: str, is_by_model: bool) -> Language:
         base, reach = self.base, self.reach()
         shown = (e for e in self.entries if e.line.readers <= min(reach, Readers.WORKERS))
-        keeps_ours = any(not e.theirs and DATES not in e.line.places for e in shown)
+        keeps_ours = any(not e.theirs and not e.line.is_a_month for e in shown)
         read_first = " ".join(entry.theirs or entry.ours for entry in self.entries[:200])
         return Language(
             self.code,

@@ -37,6 +37,10 @@ class Line:
         return min(place.readers for place in self.places)
 
     @property
+    def is_a_month(self) -> bool:
+        return DATES in self.places
+
+    @property
     def code(self) -> str:
         """Begins with a letter, or a spreadsheet would take some for numbers."""
         return "L" + hashlib.sha256(self.key.encode()).hexdigest()[:8]
@@ -81,7 +85,6 @@ def topic_of(path: str) -> str:
 
 
 def month_names() -> list[str]:
-    """Django's own, which it has only in the languages that it ships."""
     with translation.override(None):
         return [str(name) for names in (dates.MONTHS, dates.MONTHS_3) for name in names.values()]
 

@@ -33,7 +33,7 @@ PLACES = [
     Place(
         Readers.FAMILIES,
         _("Buttons and errors beside a question"),
-        "questionnaires/* templates/questions/*",
+        "questionnaires/* templates/questions/* */borrowed/forms.py",
     ),
     Place(
         Readers.FAMILIES,
@@ -47,6 +47,7 @@ PLACES = [
         "screening/instruments/* screening/results/* templates/results/*",
     ),
     Place(Readers.FAMILIES, _("A family's pages"), "screening/family/* templates/family/*"),
+    Place(Readers.FAMILIES, _("A site's poster"), "templates/review/site.html"),
     Place(
         Readers.FAMILIES,
         _("The foot of every page"),
@@ -75,7 +76,7 @@ PLACES = [
         _("Signing in"),
         "screening/review/accounts/sign_in.py templates/review/sign_in.html "
         "templates/review/choose_password.html templates/review/second_factor.html "
-        "templates/review/locked_out.html templates/review/invitations.html",
+        "templates/review/locked_out.html templates/review/invitations.html */passwords.py",
     ),
     Place(Readers.STAFF, _("A clinic's pages"), "*/clinic/*"),
     Place(Readers.STAFF, _("Reports and exports"), "*/reporting/* */exports/*"),
@@ -83,6 +84,7 @@ PLACES = [
     Place(Readers.STAFF, _("The score API"), "*/api/*"),
     Place(Readers.STAFF, _("The console"), "*"),
 ]
+# The months are Django's, and are needed only in a language that it does not ship.
 DATES = Place(Readers.FAMILIES, _("Dates"), "")
 
 

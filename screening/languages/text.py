@@ -6,7 +6,7 @@ import unicodedata
 from django.utils.translation import gettext as _
 
 LONGEST = 2000
-PLACEHOLDER = re.compile(r"%(?:\(\w+\))?(?:\.\d)?[sdf]")
+PLACEHOLDER = re.compile(r"%(?:\(\w+\))?(?:\.\d)?[sdf]|\{[a-z_]+\}")
 # Signs that Python would act on when it fills a sentence.
 FORMAT_SIGN = re.compile(r"%%?|[{}]")
 MARKUP = re.compile(r"<[/!?a-zA-Z]")
@@ -56,7 +56,7 @@ def fault_in(text: str, english: str) -> str:
 
 def unnamed(marks: list[str]) -> list[str]:
     """These are filled by their order, so cannot be repeated or change places."""
-    return [mark for mark in marks if "(" not in mark]
+    return [mark for mark in marks if not mark.startswith(("%(", "{"))]
 
 
 def is_right_to_left(text: str) -> bool:

@@ -11,7 +11,7 @@ from django.utils import translation
 from screening.assets import ROOT
 from screening.languages import Readers
 from screening.languages.installed import bundled
-from screening.languages.lines import CONTEXT, all_lines
+from screening.languages.lines import CONTEXT, all_lines, marked_in
 from screening.languages.places import DATES
 from screening.languages.text import fault_in
 from screening.review.languages.sheet import answer_lists
@@ -59,7 +59,8 @@ def test_it_has_every_line_that_those_whom_it_claims_would_read(language):
 
 
 def test_hindi_claims_everyone_and_spanish_families_and_workers():
-    assert bundled()["hi"].reach == Readers.STAFF
+    assert (bundled()["hi"].reach, bundled()["es"].reach) == (Readers.STAFF, Readers.WORKERS)
+    assert bundled()["hi"].ours_is_by_model and bundled()["es"].ours_is_by_model
 
 
 def test_gettext_and_the_spreadsheet_find_the_same_lines(checkout):
@@ -102,11 +103,12 @@ def test_placeholders_match_and_can_be_filled(language):
             assert (text % values).count("7531") == len(wanted), english
 
 
-def test_hindi_keeps_every_figure_in_latin_digits():
+@each_language
+def test_it_keeps_every_figure_in_latin_digits(language):
     def figures(text):
         return set(re.findall(r"[0-9]+(?:\.[0-9]+)?", text.replace(",", "")))
 
-    for english, text in pairs(CATALOGUES["hi"]):
+    for english, text in pairs(CATALOGUES[language]):
         assert figures(english) <= figures(text), english
         assert not re.search("[०-९]", text), english
 
@@ -119,6 +121,18 @@ def test_no_hindi_entry_is_left_in_english():
 def test_hindi_has_no_word_that_shames_or_says_healthy():
     for english, text in pairs(CATALOGUES["hi"]):
         assert not re.search("पागल|सठिया|मनोभ्रंश|बूढ़|मंदबुद्धि|स्वस्थ|तंदुरुस्त|निरोग", text), english
+
+
+def test_spanish_has_no_word_that_shames_or_says_healthy():
+    for english, text in pairs(CATALOGUES["es"]):
+        assert not re.search(r"\b(loc[oa]|senil|demente|viej[oa]|san[oa])s?\b", text), english
+
+
+def test_the_lines_that_we_borrow_are_still_djangos():
+    borrowed = (ROOT / "screening" / "languages" / "borrowed").glob("*.py")
+    keys = [key for path in borrowed for key, plural in marked_in(path) if not plural]
+    with translation.override("de"):
+        assert keys and [key for key in keys if translation.gettext(key) == key] == []
 
 
 @each_language

@@ -64,6 +64,7 @@ class Site(models.Model):
 
     class Meta:
         ordering = ["name"]
+        verbose_name, verbose_name_plural = _("site"), _("sites")
 
     def __str__(self) -> str:
         return self.name
@@ -95,9 +96,10 @@ class PlaceInSite(models.Model):
 
 
 class Village(PlaceInSite):
-    pass
+    class Meta(PlaceInSite.Meta):
+        verbose_name, verbose_name_plural = _("village"), _("villages")
 
 
 class Facility(PlaceInSite):
     class Meta(PlaceInSite.Meta):
-        verbose_name_plural = _("facilities")
+        verbose_name, verbose_name_plural = _("facility"), _("facilities")
