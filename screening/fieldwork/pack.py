@@ -4,6 +4,7 @@ from typing import Any
 
 from django.conf import settings
 from django.template.loader import render_to_string
+from django.utils.dates import MONTHS_3
 
 from questionnaires.as_data import describe_fields
 from questionnaires.models import Questionnaire
@@ -40,6 +41,7 @@ def pack(directory: Directory) -> dict[str, Any]:
     return {
         "language": language.code,
         "is_right_to_left": language.is_right_to_left,
+        "months": [month.title() for month in MONTHS_3.values()],
         "credit": credit(),
         "languages": {code: each.name for code, each in offered.items()},
         "editions": languages.editions(),

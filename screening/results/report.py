@@ -5,6 +5,7 @@ from datetime import date
 from typing import Any, NamedTuple
 
 import segno
+from babel.languages import get_official_languages
 from django.utils.safestring import SafeString, mark_safe
 
 from screening.results import urgent
@@ -99,6 +100,11 @@ class Report:
     @property
     def paper(self) -> str:
         return paper_in(self.answer("country"))
+
+    @property
+    def doctors_read_english(self) -> bool:
+        country = self.answer("country") or self.likely_country or ""
+        return "en" in get_official_languages(country, de_facto=True)
 
     @property
     def leads_to_a_visit(self) -> bool:

@@ -25,3 +25,8 @@ def direction(code: str) -> str:
     if code == translation.get_language():
         return languages.active().direction
     return languages.known()[code].direction if code in languages.known() else "ltr"
+
+
+@register.filter
+def language_own_name(code: str) -> str:
+    return languages.known()[code].name if code in languages.known() else code

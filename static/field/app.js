@@ -4,7 +4,7 @@ import { button, go, h, href, present, warn } from "./dom.js";
 import { guardAgainstDoubleTaps, shieldNewScreen } from "../forms/double-tap.js";
 import { draftAt } from "./drafts.js";
 import { loadScripts } from "./forms.js";
-import { chooseLanguage, chosenLanguage, fill, keepLanguage, loadPack, pack, useNewWording, words } from "./pack.js";
+import { chooseLanguage, chosenLanguage, fill, isUsedHere, keepLanguage, loadPack, pack, useNewWording, words } from "./pack.js";
 import { personOf, referralsFor } from "./people.js";
 import { check } from "./screens/check.js";
 import { invite } from "./screens/invite.js";
@@ -68,7 +68,9 @@ function drawHeader() {
     await book?.lastSave;
     draw();
   }
-  const others = Object.entries(pack.languages).filter(([code]) => code !== pack.language);
+  // A programme may have many. During her work, only those in use take up room.
+  const isListed = (code) => ["lock", "phone"].includes(shown) || isUsedHere(code);
+  const others = Object.entries(pack.languages).filter(([code]) => code !== pack.language && isListed(code));
   header.replaceChildren(
     book ? h("a.count", { href: href("phone") }) : h("span.brand", "MemoryCheck"),
     h("div",

@@ -38,9 +38,10 @@ export const addDays = (day, days) => ((sums[days] ??= {})[day] ??= new Date(Dat
 export const yearsBetween = (earlier, later) =>
   later.slice(0, 4) - earlier.slice(0, 4) - (later.slice(5) < earlier.slice(5));
 
-const inWords = (options, time) => format(pack.language === "en" ? "en-GB" : pack.language, options).format(time);
+// As the server writes a day. A browser may lack the language's months, or use another calendar for it.
+export const sayDay = (day) => `${Number(day.slice(8, 10))} ${pack.months[day.slice(5, 7) - 1]} ${day.slice(0, 4)}`;
 
-export const sayDay = (day) => inWords({ dateStyle: "medium", timeZone: "UTC" }, Date.parse(day));
-
-export const sayTime = (time, timeZone) =>
-  inWords({ dateStyle: "medium", timeStyle: "short", timeZone }, Date.parse(time));
+export function sayTime(time, timeZone) {
+  const [day, month, year] = format("en-GB", { dateStyle: "short", timeZone }).format(Date.parse(time)).split("/");
+  return `${sayDay(`${year}-${month}-${day}`)}, ${format("en-GB", { timeStyle: "short", timeZone }).format(Date.parse(time))}`;
+}

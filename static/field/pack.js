@@ -11,9 +11,12 @@ const CACHE = `packs ${SCRIPTS}`;
 const ENGLISH = "en";
 const available = document.documentElement.dataset.languages.split(" ");
 const address = (language) => `/field/pack/${language}`;
+const used = new Set([ENGLISH]);
 let reworded, editionsFetched;
 
 export const chosenLanguage = () => localStorage.getItem("language");
+
+export const isUsedHere = (language) => used.has(language);
 
 async function keptLanguages() {
   const requests = await (await caches.open(CACHE)).keys();
@@ -30,6 +33,7 @@ async function fetchPack(language, afresh = false) {
     // A full phone must still open.
     await (await caches.open(CACHE)).put(address(language), reply).catch(() => {});
   }
+  used.add(language);
   return content;
 }
 
@@ -43,7 +47,9 @@ function use(content) {
 
 // Once the app is installed, opening it never waits for a network.
 export async function loadPack() {
-  const usable = navigator.serviceWorker?.controller ? await keptLanguages() : available;
+  const kept = isSecureContext ? await keptLanguages() : [];
+  for (const language of kept) used.add(language);
+  const usable = navigator.serviceWorker?.controller ? kept : available;
   const codes = [chosenLanguage(), ...navigator.languages].filter(Boolean).flatMap((code) => [code.toLowerCase(), code.split("-")[0]]);
   use((await fetchPack(codes.find((code) => usable.includes(code)) ?? ENGLISH)) ?? (await fetchPack(ENGLISH)));
 }

@@ -57,3 +57,23 @@ def test_the_doctors_page_can_be_english_when_the_familys_is_hindi(family):
     for_family, for_doctor = (p.extract_text() for p in pdf_pages(family.open(address).content))
     assert hindi_in(for_family) and english_in(for_family) == []
     assert "3 wrong of 11 asked" in for_doctor and hindi_in(for_doctor) == []
+
+
+@pytest.mark.parametrize(("country", "is_offered"), [("US", True), ("ZZ", False)])
+def test_the_doctors_page_is_english_only_where_doctors_read_it(family, country, is_offered):
+    family.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "es-MX,es;q=0.9"
+    family.memory_check(WORRYING | {"country": country})
+    assert "Un modelo informático tradujo este texto" in family.text
+    assert ("?doctor=en" in family.text) == is_offered
+
+
+def test_a_language_is_never_shown_to_those_for_whom_it_is_not_whole(family):
+    family.open("/")
+    pick(family, "es")
+    assert family.client.get("/staff/login/")["Content-Language"] == "es"
+    assert family.client.get("/staff/")["Content-Language"] == "hi"
+
+
+def test_picking_a_language_leads_to_no_other_site(family):
+    reply = family.client.post("/language/", {"language": "xx", "next": "//elsewhere.example/"})
+    assert reply.url == "/" and not reply.cookies

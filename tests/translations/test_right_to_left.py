@@ -55,7 +55,9 @@ def starts_at(page, text):
     """How far from the left edge, for each run of a PDF's text that holds this."""
     found = []
     page.extract_text(
-        visitor_text=lambda run, matrix, at, *_: text in run and found.append(at[4] * matrix[0])
+        visitor_text=lambda run, matrix, at, *_: (
+            run.strip() and text in run and found.append(at[4] * matrix[0])
+        )
     )
     return found
 
@@ -104,6 +106,7 @@ def check_as_a_family(page, server):
     pdf = page.request.get(f"{server.url}{family.link}report.pdf").body()
     assert any("Arabic" in font for font in pdf_fonts(pdf))
     for sheet in pdf_pages(pdf):
+        assert min(starts_at(sheet, "")) >= 0
         assert min(starts_at(sheet, "MemoryCheck")) > sheet.mediabox.width / 2
     assert "0333 150 3456" in pdf_pages(pdf)[0].extract_text()
 

@@ -24,8 +24,8 @@ TYPED = re.compile(r"(user|first_|last_)?name|household|code|time_zone|version|r
 UNREAD = {"script", "style", "code", "pre", "samp"}
 # Names of sources, programs and files; time zones; codes of countries and languages; ids.
 NO_WORDING = (
-    r"\b(CFAS II|Lee|Chrome|ZIP|R|AUC|HTTP|OpenAPI|Retry-After|null|model\.json|calibrate|train"
-    r"|IST|UTC|IN|GB|US|en|ml|es-MX|True|[\da-f-]{8,36})\b"
+    r"\b(CFAS II|Lee|Chrome|ZIP|R4|AUC|HTTP|OpenAPI|Retry-After|null|model\.json|calibrate|train"
+    r"|IST|UTC|IN|GB|US|en|ml|es-MX|True|([a-z]+-)?[\da-f-]{8,36})\b"
 )
 
 
@@ -98,7 +98,11 @@ def english_on_pages(language, readers, values, clients):
         given = given | {"code": "hi"} if "languages/" in address.template else given
         for reply in replies_to(address, given, clients):
             is_page = reply.get("Content-Type", "").startswith("text/html") and reply.getvalue()
-            if is_page and readers_of(reply.request["PATH_INFO"]) <= readers:
+            if (
+                is_page
+                and reply.status_code != 405
+                and readers_of(reply.request["PATH_INFO"]) <= readers
+            ):
                 text = re.sub(
                     f"{typed}|{NO_WORDING}", " ", " ".join(Words(reply.text, language).found)
                 )
