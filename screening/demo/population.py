@@ -147,6 +147,7 @@ class Population:
             person_id=person.pk,
             form=form,
             source="field",
+            language=beat.site.language,
             site_id=beat.site.pk,
             worker_id=beat.worker.pk,
             taken_on=day,

@@ -29,6 +29,7 @@ LABELS: dict[str, list[Any]] = {
     "consent": [_("Consent")],
     "birth_date": [_("Date of birth"), "dob", "year of birth", "जन्म तिथि"],
     "taken_on": [_("Date of the screening"), _("Date"), "visit date", "date of visit", "दिनांक"],
+    "language": [_("Asked in"), _("Language")],
     "site": [_("Site")],
 }
 
@@ -40,7 +41,8 @@ def answer_fields(kind: str) -> dict[str, Answer]:
 
 
 def person_labels(kind: str) -> dict[str, list[Any]]:
-    return {name: own for name, own in LABELS.items() if (kind, name) != (PEOPLE, "taken_on")}
+    of_a_screening = ("taken_on", "language") if kind == PEOPLE else ()
+    return {name: own for name, own in LABELS.items() if name not in of_a_screening}
 
 
 def headings_for(kind: str, chosen: Mapping[str, str]) -> Headings:

@@ -19,6 +19,7 @@ from screening.imports.columns import ABOUT, PEOPLE, answer_fields
 from screening.imports.dates import read_date
 from screening.imports.entries import Entry
 from screening.instruments import MAIN
+from screening.languages.names import code_of
 from screening.reading.answers import AnswerReader
 from screening.records.models import Account, Person, Site
 from screening.records.models.people import years_between
@@ -40,6 +41,7 @@ class Row:
     errors: dict[str, str] = field(default_factory=dict)
     notes: dict[str, str] = field(default_factory=dict)
     reference: str = ""
+    language: str = ""
     entry: Entry = field(init=False)
     day: date = field(init=False)
     checked: Checked = field(init=False)
@@ -145,6 +147,7 @@ class RowReader:
             "village": partial(one_of, self.villages, _("The site has no village of this name.")),
             "worker": partial(one_of, workers, _("The site has no worker with this username.")),
             "consent": partial(read_consent, consents),
+            "language": code_of,
             "birth_date": self.read_birth,
             "taken_on": self.as_date,
         }
@@ -196,6 +199,9 @@ class RowReader:
             row.notes["taken_on"] = _("This is more than three years ago. Is the year right?")
         if not (values.get("name") or row.reference):
             row.errors.setdefault("name", _("Give the person's name."))
+        if values.get("language") == "":
+            row.notes["language"] = _("We know no language of that name. Give its code.")
+        row.language = values.get("language", "")
         birth = values.get("birth_date")
         answers = self.read_answers(row, birth)
         birth_date = birth if isinstance(birth, date) else None

@@ -121,6 +121,7 @@ def as_imported(row: Row, plan: Plan) -> services.ImportedRow:
             site_id=site,
             worker_id=row.entry.worker_id or plan.register.people[pk].worker_id,
             taken_on=row.day,
+            language=row.language,
         )
     aliases = [(alias, bool(row.reference)) for alias in row.aliases]
     return services.ImportedRow(

@@ -1,22 +1,12 @@
 """Naming a language, uploading its wording, and vouching for it."""
 
-import re
 from typing import Any
 
-from babel import Locale
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from questionnaires.spelling import label_key
-from screening import languages
 from screening.languages.installed import own_name
-
-CODE = re.compile(r"[a-z]{2,3}(-[a-z0-9]{2,4})?")
-
-
-def codes_by_name() -> dict[str, str]:
-    names = [*Locale("en").languages.items(), *languages.active().locale.languages.items()]
-    return {label_key(name): code for code, name in names}
+from screening.languages.names import code_of
 
 
 class NewLanguageForm(forms.Form):
@@ -33,9 +23,7 @@ class NewLanguageForm(forms.Form):
     )
 
     def clean_code(self) -> str:
-        typed = self.cleaned_data["code"]
-        code = codes_by_name().get(label_key(typed), typed).lower().replace("_", "-")
-        if not CODE.fullmatch(code):
+        if not (code := code_of(self.cleaned_data["code"])):
             raise forms.ValidationError(_("We know no language of that name. Give its code."))
         return code
 

@@ -333,3 +333,11 @@ def test_a_register_in_any_order_of_parts_mended_or_twice_ends_with_the_same_peo
         (str(number), each["household"], each["village"], each["age"], "female")
         for number, each in enumerate(villagers)
     ]
+
+
+def test_the_language_that_a_form_was_asked_in_is_kept(desk, site):
+    said = {"Sita Devi": "Hindi", "Mohan Lal": "ml", "Rukmini Bai": "Español", "Abdul": "ours?"}
+    rows = [paper(name, language=language) for name, language in said.items()]
+    desk.preview(as_csv(*rows), site.pk, "memory").confirm()
+    stored = dict(Screening.objects.values_list("person__name", "language"))
+    assert [stored[name] for name in said] == ["hi", "ml", "es", ""]
