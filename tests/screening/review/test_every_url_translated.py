@@ -22,9 +22,9 @@ pytestmark = pytest.mark.review
 # Columns that hold what people typed, or an id that a page shows as it is.
 TYPED = re.compile(r"(user|first_|last_)?name|household|code|time_zone|version|rejected_because")
 UNREAD = {"script", "style", "code", "pre", "samp"}
-# Names of sources, programs and files; time zones; codes of countries and languages; ids.
+# Names of programs and files; time zones; codes of countries and languages; ids.
 NO_WORDING = (
-    r"\b(CFAS II|Lee|Chrome|ZIP|R4|AUC|HTTP|OpenAPI|Retry-After|null|model\.json|calibrate|train"
+    r"\b(Chrome|ZIP|R4|AUC|HTTP|OpenAPI|Retry-After|null|model\.json|calibrate|train"
     r"|IST|UTC|IN|GB|US|en|ml|es-MX|True|([a-z]+-)?[\da-f-]{8,36})\b"
 )
 
@@ -142,6 +142,7 @@ def sentences_in(pack):
         text = " ".join(Words(pack, CODE).found)
         words = english_in(re.sub(r"%(\(\w+\))?(\.\d)?[sdf]", "", text))
         is_wording = any(word.istitle() for word in words) or (len(words) > 1 and " " in text)
-        return {pack} if is_wording else set()
+        is_a_pattern = "(?" in pack
+        return {pack} if is_wording and not is_a_pattern else set()
     inner = pack.values() if isinstance(pack, dict) else pack if isinstance(pack, list) else []
     return set().union(*map(sentences_in, inner))
