@@ -11,6 +11,7 @@ import pytest
 import requests
 from pypdf import PdfReader
 
+from screening.languages.lines import all_lines
 from tests.support.journey import complete_memory_check
 from tests.support.server import ROOT, Server
 
@@ -74,3 +75,7 @@ def test_it_serves_the_journey_and_its_pdf_in_each_language(source, repository, 
                 assert (len(DEVANAGARI.findall(text)) > 200) == (language == "hi")
         assert requests.get(f"{server.url}/staff/login/").ok
     assert "memorycheck createsuperuser" in server.log.read_text()
+    count = "from screening.languages.lines import *; print([l.readers.value for l in all_lines()])"
+    command = [server.command[0], "shell", "--no-imports", "--command", count]
+    installed = subprocess.check_output(command, text=True, **server.options)
+    assert installed.strip() == str([line.readers.value for line in all_lines()])

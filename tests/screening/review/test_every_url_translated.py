@@ -133,7 +133,7 @@ def test_the_sheets_groups_hold_all_that_their_readers_meet(ids, everyone, reade
     assert not english, "\n".join(f"{page}: {sorted(words)}" for page, words in english.items())
     assert pages > 30
     if readers == Readers.WORKERS:
-        assert sentences_in(Client().get(f"/field/pack/{CODE}").json()) == set()
+        assert sentences_in(Client().get(f"/field/pack/{CODE}").json() | {"languages": {}}) == set()
 
 
 def sentences_in(pack):

@@ -5,7 +5,7 @@ from django.db import migrations
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("records", "0012_link_of_a_sent_half"),
+        ("records", "0013_clinic"),
     ]
 
     operations = [
