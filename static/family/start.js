@@ -52,8 +52,7 @@ async function run(fetchScreens, whenFetched, urgent) {
     new engine.Journey(form, new Outbox(form.root), page).adopt(
       location.pathname.split("/").slice(-2)[0],
     );
-  const sent = /** @type {HTMLFormElement | undefined} */ (early?.target);
-  if (sent?.isConnected) sent.requestSubmit(early?.submitter);
+  if (early?.submitter?.isConnected) early.submitter.click();
 }
 
 /** @param {SubmitEvent} event The first question is in the home page, so it comes at once. */
@@ -91,8 +90,29 @@ async function sendLeftover(outbox) {
   else location.assign(`${link}/`);
 }
 
+/** Safari before 15.4 does not tell, so the engine would take no answer there. */
+function tellsWhichButton() {
+  const form = document.body.appendChild(document.createElement("form"));
+  const button = form.appendChild(document.createElement("button"));
+  let tells = false;
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    tells = event.submitter === button;
+  });
+  button.click();
+  form.remove();
+  return tells;
+}
+
+/** As site.css does when scripts are off: a page that has just come ignores a second tap. */
+function settlePlainPage() {
+  document.body.style.pointerEvents = "none";
+  setTimeout(() => document.body.style.removeProperty("pointer-events"), 500);
+}
+
 guardAgainstDoubleTaps();
 const root = document.querySelector("[data-root]")?.getAttribute("data-root") ?? undefined;
 for (const outbox of leftovers(root)) sendLeftover(outbox);
-if (root) run(() => askServer(`${root}screens/`));
+if (!tellsWhichButton()) settlePlainPage();
+else if (root) run(() => askServer(`${root}screens/`));
 else addEventListener("submit", start);
