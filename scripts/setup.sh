@@ -73,8 +73,8 @@ need_node() {
 
 # need_tools: all that the tests and benchmarks take.
 need_tools() {
-  need_system caddy chromium esbuild fonts-noto-color-emoji gettext pgbouncer \
-    poppler-utils postgresql redis-server
+  need_system caddy chromium esbuild firefox-esr fonts-noto-color-emoji gettext pgbouncer \
+    poppler-utils postgresql redis-server webkit2gtk-driver xauth xvfb
   need_site test research
   need_node
 }
