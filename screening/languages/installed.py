@@ -151,7 +151,7 @@ def cached_in_language(function: Callable[P, T]) -> Callable[P, T]:
         return function(*args, **kwargs)
 
     @wraps(function)
-    def in_active_language(*args: P.args, **kwargs: P.kwargs) -> T:
+    def in_active_language(*args: Any, **kwargs: Any) -> T:
         return remembered(catalogue.in_use(), *args, **kwargs)
 
     return in_active_language

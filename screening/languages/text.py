@@ -15,7 +15,8 @@ _LOOKALIKES = str.maketrans("<>\"'", "‹›”’")
 
 def tidy(text: str) -> str:
     """On one line. Joiners and direction marks stay, since some scripts need them."""
-    signs = (" " if unicodedata.category(sign) == "Cc" else sign for sign in text)
+    composed = unicodedata.normalize("NFC", text)
+    signs = (" " if unicodedata.category(sign) == "Cc" else sign for sign in composed)
     return re.sub(" +", " ", "".join(signs)).strip()
 
 

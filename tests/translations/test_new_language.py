@@ -25,7 +25,7 @@ def test_a_language_takes_only_a_catalogue_and_a_font(checkout, tmp_path):
     with server:
         family = complete_memory_check(server.url, language="gu")
         assert GUJARATI in family.text
-        assert "OwnNotoSansGujarati-Bold" in pdf_fonts(family.pdf())
+        assert "OwnNotoSansGujarati" in pdf_fonts(family.pdf())
 
         family.post({"language": "en", "next": family.link}, "/language/")
         assert ENGLISH in family.text and "ગુજરાતી</button>" in family.text

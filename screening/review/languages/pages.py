@@ -6,6 +6,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
+from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
@@ -166,7 +167,7 @@ def language(request: StaffRequest, code: str) -> HttpResponse:
     upload = UploadForm(request.POST, request.FILES) if action == "upload" else UploadForm()
     publish = PublishForm(
         request.POST if action == "publish" else None,
-        initial=draft and {"reviewed_by": draft.reviewed_by, "is_by_model": draft.is_by_model},
+        initial=model_to_dict(draft, list(PublishForm.base_fields)) if draft else None,
     )
     if is_done(request, code, upload, publish):
         is_gone = not (code in languages.known() or Translation.objects.filter(code=code).exists())

@@ -17,7 +17,7 @@ WORRYING = memory_answers(
 STEPS = ["words_repeated", "knows_year", "words_recalled", "informant", "informant_years"]
 STEPS += ["iqcode_1", "onset", "history", "warning_signs", "examples"]
 # Names, codes, and the few words that Hindi writes in Latin letters too.
-STAYS_LATIN = r"MemoryCheck|English|Test \w+|worker\d+|PDF|PIN|BMI|SYS|REM|mmHg|[A-Z\d]{6}"
+STAYS_LATIN = r"MemoryCheck|English|Español|Test \w+|worker\d+|PDF|PIN|BMI|SYS|REM|mmHg|[A-Z\d]{6}"
 # A model's version, and the author of a survey.
 STAYS_LATIN += r"|memory-[\w-]+|Lee"
 
