@@ -3,6 +3,7 @@ from pathlib import Path
 
 import pytest
 from django.db import connection
+from django.utils import translation
 from hypothesis import settings
 
 from tests.support.browser import PHONE, chromium
@@ -43,6 +44,13 @@ def only_services_write():
     connection.execute_wrappers.insert(0, guard)
     yield
     connection.execute_wrappers.remove(guard)
+
+
+@pytest.fixture(autouse=True)
+def no_language_outlives_its_test():
+    """Django leaves the language of the test client's last request active."""
+    yield
+    translation.deactivate()
 
 
 @pytest.fixture(scope="session")
