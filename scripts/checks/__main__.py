@@ -15,9 +15,13 @@ EXEMPT = set((HERE / "exempt.txt").read_text().splitlines())
 TEMPLATE_LINE_LENGTH = 120
 
 
+def is_checked(path: str) -> bool:
+    return path not in EXEMPT and "vendor" not in Path(path).parts
+
+
 def files(folder: str, *patterns: str) -> list[str]:
     found = (path for pattern in patterns for path in Path(folder).rglob(pattern))
-    return sorted({str(path) for path in found if "vendor" not in path.parts} - EXEMPT)
+    return sorted(filter(is_checked, set(map(str, found))))
 
 
 def passes(*command: str | Path) -> bool:
@@ -40,7 +44,7 @@ def check_types(scripts: list[str]) -> bool:
         command = [NODE_TOOLS / "tsc", "--project", project.name, "--pretty", "false"]
         done = subprocess.run(command, stdout=subprocess.PIPE, text=True)
     errors = done.stdout.replace("\n ", "\0 ").splitlines()  # an indented line continues the last
-    ours = [error for error in errors if error.partition("(")[0] not in EXEMPT]
+    ours = [error for error in errors if is_checked(error.partition("(")[0])]
     for error in ours:
         print(error.replace("\0", "\n"))
     return not ours and (done.returncode == 0 or bool(errors))

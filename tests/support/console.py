@@ -57,12 +57,12 @@ class Reply(NamedTuple):
 
 
 class Staff:
-    def __init__(self, server, username, password=PASSWORD):
+    def __init__(self, server, username, password=PASSWORD, lands_on="/staff/"):
         self.url, self.cookies = server.url, CookieJar()
         self.browser = build_opener(HTTPCookieProcessor(self.cookies))
         self.open("/staff/login/")
         reply = self.open("/staff/login/", username=username, password=password)
-        assert reply.url.endswith("/staff/"), reply
+        assert reply.url.endswith(lands_on), reply
 
     def open(self, path, **posted):
         """A GET, or a POST if there is anything to post. Follows redirects."""

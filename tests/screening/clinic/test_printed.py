@@ -44,7 +44,7 @@ def test_harm_reaches_the_clinician_and_no_paper(refer, reviewer, clinician, fac
         person=person, screening=visit, facility=facility, reason="Bruises", actor=reviewer.account
     )
     page = clinician.look_up(again.code).text
-    assert "Bruises" in page and "tied" in page.partition("Every answer")[0]
+    assert "Bruises" in page and "Signs of harm" in page.partition("Every answer")[0]
     printed = " ".join(sheets(reviewer, visit.pk)).lower()
     assert again.code.lower() in printed
     assert not any(word in printed for word in ("bruises", "harm", "tied"))
