@@ -110,7 +110,9 @@ class FindingForm(forms.Form):
         self.facility, self.today = facility, facility.site.today()
         fields: Any = self.fields
         fields["next_at"].queryset = Facility.objects.filter(site=facility.site_id)
-        days = {str(self.today + timedelta(days)): label for days, label in WAITS.items()}
+        days: dict[str, Any] = {
+            str(self.today + timedelta(days)): label for days, label in WAITS.items()
+        }
         if given := initial.get("next_on"):
             days[given] = date_format(date.fromisoformat(given), "j M Y")
         fields["next_on"].widget.choices = [("", _("No appointment")), *sorted(days.items())]

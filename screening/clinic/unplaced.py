@@ -20,7 +20,7 @@ from screening.staff.access import StaffRequest, requires
 def placed_on(request: StaffRequest, key: UUID) -> UUID | None:
     """The referral that it has joined. Its first version keeps the key as its id."""
     data = Fact.objects.filter(pk=key).values_list("data", flat=True).first() or {}
-    referrals = scope.referrals_of(request.user).filter(pk=data.get("referral"))
+    referrals = scope.referrals_of(request.user).filter(pk__in=[data.get("referral")])
     return referrals.values_list("pk", flat=True).first()
 
 

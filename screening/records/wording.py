@@ -49,6 +49,7 @@ FACTS = {
     "not_seen:later": _("Come back later"),
     "concern": _("Someone is worried about them"),
     "referred": _("Referred"),
+    "referred:appointment": _("A clinician has given them another appointment."),
     "referral_changed": _("The referral's place or day changed"),
     "followed_up:not_yet": _("They have not gone yet"),
     "followed_up:declined": _("They declined to go"),

@@ -95,7 +95,8 @@ export function listenTo(form, reader, step, { onAnswer, takesOver }) {
       return showErrors(form, Object.fromEntries(asked));
     }
     const field = tapped?.name && reader.fields[tapped.name];
-    if (field && !step.is_confidential) acknowledge(`${field.short}: ${inWords(field, answers[tapped.name])}`);
+    if (field && !step.is_confidential)
+      acknowledge(`${field.short}: ${inWords(field, answers[tapped.name])}`);
     return onAnswer(answers);
   }
 

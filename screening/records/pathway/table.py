@@ -76,6 +76,8 @@ ROWS = {
         (Opening("chase", None, "referral"),),
         "same_check",
     ),
+    # It may be months away, so it answers no other need.
+    "referred:appointment": Row(opens=(Opening("chase", None),)),
     "referral_changed": Row(
         ("chase", "offer_again"), (Opening("chase", None, "referral", True),), "own_referral"
     ),

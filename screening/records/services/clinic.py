@@ -1,10 +1,9 @@
 """A clinician's signed finding, and the appointment that she gives with it."""
 
-from datetime import date, datetime, timedelta
+from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from screening.records import slips
@@ -56,12 +55,6 @@ def add_finding(
     ledger.add("finding", person_id, origin, referral=pk, **data, **more)
 
 
-def arrival(history: History, referral_id: UUID) -> datetime:
-    facts = history.about_referral(str(referral_id), "finding", "followed_up")
-    went = next(f for f in facts if f["kind"] == "finding" or f["value"] == "attended")
-    return history.by_id[went["id"]].happened_at
-
-
 def set_appointment(
     ledger: Ledger, referral: Referral, assessment: Assessment, actor: Account
 ) -> None:
@@ -80,14 +73,12 @@ def set_appointment(
         about = {"referral": made["referral"]}
         ledger.add("referral_changed", person_id, Origin(author), **about, **wanted)
     else:
-        site = ledger.person(person_id).site
-        with translation.override(site and site.language):
-            reason = _("A clinician has given them another appointment.")
-        # Straight after the visit: a later referral would take up the needs that have arisen since.
-        at = arrival(history, referral.pk) + AFTER_THE_VISIT
+        at = signed_findings(history, referral.pk)[-1].happened_at + AFTER_THE_VISIT
         origin = Origin(author, at=at, day=ledger.today(person_id), is_backdated=True)
-        about = {"code": referral.code, "reason": reason, "follows": str(referral.pk)}
-        ledger.add("referred", person_id, origin, screening=None, **about, **wanted)
+        about = {"code": referral.code, "reason": "", "follows": str(referral.pk)}
+        ledger.add(
+            "referred", person_id, origin, value="appointment", screening=None, **about, **wanted
+        )
 
 
 def check_appointment(ledger: Ledger, referral: Referral, assessment: Assessment) -> None:
@@ -124,6 +115,8 @@ def sign_finding(
         history = ledger.history(referral.person_id)
         slip_of(history, referral)
         if sent_before := history.by_id.get(str(fact_id)):
+            if sent_before.author_id != actor.pk:
+                raise Refused(_("This page is out of date. Open it again."))
             # A second tap, or Back and a change.
             pk = sent_before.data.get("referral")
             referral = Referral.objects.filter(pk=pk).first() or referral
@@ -134,7 +127,11 @@ def sign_finding(
         check_appointment(ledger, referral, assessment)
         origin = Origin(author_of(actor), fact_id, seen=as_moment(seen))
         add_finding(ledger, referral, assessment, origin, blind=is_blind, facility=facility.pk)
-        set_appointment(ledger, referral, assessment, actor)
+        made = appointment_after(history, referral.pk)
+        is_unseen = made and origin.seen and history.by_id[made["id"]].arrived_at > origin.seen
+        # Leaving it blank does not cancel one that a colleague has given meanwhile.
+        if assessment["next_on"] or not is_unseen:
+            set_appointment(ledger, referral, assessment, actor)
     return referral.pk
 
 

@@ -51,7 +51,8 @@ function forDoctor(site, person, slip) {
 /** @param {string} code */
 function qrCode(code) {
   const canvas = h("canvas.qr", { role: "img", "aria-label": words.qr_code });
-  generate(`${CLINIC}#${code}`).toCanvas(canvas, { off: [255, 255, 255] });
+  const encode = /** @type {(text: string) => any} */ (/** @type {unknown} */ (generate));
+  encode(`${CLINIC}#${code}`).toCanvas(canvas, { off: [255, 255, 255] });
   return canvas;
 }
 

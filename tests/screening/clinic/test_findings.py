@@ -4,7 +4,7 @@ from datetime import timedelta
 
 import pytest
 
-from screening.records import services
+from screening.records import sample_settings, services
 from screening.records.history import history_of
 from screening.records.models import Fact, Person, Referral, Verification
 from tests.support.answers import memory_answers
@@ -120,14 +120,26 @@ def test_another_facilitys_finding_is_added_to_and_not_changed(clinician, refer,
     assert Person.objects.get().finding == "dementia"
 
 
-def test_two_who_sign_at_once_leave_a_choice_for_a_reviewer(clinician, refer, facility):
+def test_two_who_sign_at_once_leave_a_choice_for_a_reviewer(clinician, refer, facility, site):
     refer()
     colleague = Clinician(facility)
     page = colleague.look_up("7K4M3X")
     late = colleague.typed(page, value="none")
-    clinician.sign(clinician.look_up("7K4M3X"), **DEMENTIA)
+    clinician.sign(clinician.look_up("7K4M3X"), **DEMENTIA, next_on=in_days(site, 30))
     colleague.client.post(address_of(page), late)
     assert Person.objects.get().has_conflict
+    assert clinician.expected() == ["Asha"]
+
+
+def test_asking_an_invited_person_back_leaves_them_in_the_sample(clinician, phone, site, reviewer):
+    sample_settings.change(site=site, share=1, clinicians_blind=True, actor=reviewer.account)
+    screened = phone.visit()
+    phone.sync().refer(screened, code="7K4M3X", facility=clinician.facility.pk)
+    phone.sync()
+    assert Referral.objects.get().is_invitation
+    clinician.sign(clinician.look_up("7K4M3X"), value="mci", next_on=in_days(site, 30))
+    verified = Verification.objects.get()
+    assert (verified.is_referred, verified.is_blind, verified.finding) == (False, True, "mci")
 
 
 def test_withdrawing_brings_the_need_back(clinician, refer, phone, site):
