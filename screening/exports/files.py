@@ -8,7 +8,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db.models import Count, QuerySet, TextChoices
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -65,7 +65,7 @@ class Export:
 
     def name(self, what: str, extension: str) -> str:
         kind = "identified" if self.identified else "unidentified"
-        return f"memorycheck-{what}-{kind}-{timezone.localdate()}.{extension}"
+        return f"memorycheck-{what}-{kind}-{self.run.job.stamp}.{extension}"
 
     def advance(self, screenings: int) -> None:
         self.done += screenings

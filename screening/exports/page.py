@@ -1,6 +1,6 @@
 """Choosing what to export."""
 
-from typing import Any
+from typing import Any, cast
 
 from django import forms
 from django.http import HttpResponse
@@ -9,7 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from screening.exports.files import Format, refusal
 from screening.records.actions import Action
-from screening.records.models import Job
+from screening.records.models import Account, Job
 from screening.records.permissions import Permission
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires
@@ -35,6 +35,13 @@ class ExportForm(forms.Form):
         return self.cleaned_data
 
 
+def describe(job: Job) -> list[Any]:
+    asked = job.arguments
+    filters = Selection(cast(Account, job.owner), asked["choices"]).in_use
+    naming = _("with names") if asked["identified"] else _("without names")
+    return [asked["kind"].upper(), naming, *(f"{label}: {value}" for label, value in filters)]
+
+
 @requires(Permission.EXPORT)
 def exports(request: StaffRequest) -> HttpResponse:
     form = ExportForm(request.POST or None)
@@ -50,6 +57,6 @@ def exports(request: StaffRequest) -> HttpResponse:
     context = {
         "form": form,
         "selection": selection,
-        "tasks": tasks.recent(request, Job.Name.EXPORT),
+        "tasks": tasks.recent(request, Job.Name.EXPORT, describe),
     }
     return render(request, "review/data/exports.html", context)

@@ -24,7 +24,7 @@ IDS = [
     ),
 ]
 DAYS = [
-    Column("counted_on", "counted_on", _("The day of its screening, or else its own.")),
+    Column("made_on", "made_on", _("The day when they were referred.")),
     Column("due_on", "due_on", _("When they were due there.")),
     Column("closed_on", "closed_on", _("The day of its outcome.")),
     Column("signed_on", "signed_finding__on", _("The day of the signed finding.")),

@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from screening.records.models import (
     Account,
+    Examination,
     Facility,
     Person,
     PresentedSlip,
@@ -74,6 +75,10 @@ def unplaced_findings_of(user: Account) -> QuerySet[UnplacedFinding]:
     if user.reach is Reach.OWN_FACILITIES:
         return UnplacedFinding.objects.filter(facility__in=facilities_of(user))
     return UnplacedFinding.objects.filter(facility__site__in=sites_of(user))
+
+
+def examinations_of(user: Account) -> QuerySet[Examination]:
+    return Examination.objects.filter(within(user, "person__", "site"))
 
 
 def colleagues_of(user: Account) -> QuerySet[Account]:

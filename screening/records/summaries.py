@@ -4,6 +4,7 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
+from screening.instruments import CARE
 from screening.matching import keys_of
 from screening.records.conflicts import DETAILS
 from screening.records.history import History
@@ -19,6 +20,7 @@ DAYS = ("birth_date", "stated_age_on")
 COLUMNS = {"village": "village_id", "site": "site_id", "worker": "worker_id"}
 NO_STEPS: Fields = {
     **{"next_step": "", "next_due": None, "need": "", "need_due": None, "finding": ""},
+    **dict.fromkeys(("registered_on", "screened_on", "left_on")),
     **dict.fromkeys(
         ("is_urgent", "awaits_referral", "advice_raised", "has_conflict", "is_held"), False
     ),
@@ -62,6 +64,21 @@ def step_columns(steps: list[Step]) -> Fields:
     return fields
 
 
+def days_of(history: History) -> Fields:
+    """Someone whose paper form was entered later counts as registered from the day on it."""
+    if history.status == "mistake":
+        return {}
+    checks = (check.first for check in history.checks.values() if check.is_counted)
+    screened = [fact["on"] for fact in checks if fact["form"] != CARE.slug]
+    registered = [fact["on"] for fact in history.live if fact["kind"] == "registered"]
+    left = [f["on"] for f in history.live if f["kind"] == "left" and "set_aside" not in f]
+    return {
+        "registered_on": as_day(min(registered + screened)) if registered else None,
+        "screened_on": as_day(min(screened, default=None)),
+        "left_on": None if history.status == "active" else as_day(left[-1]),
+    }
+
+
 def person_of(history: History) -> Fields:
     finals = findings_of(history.live)
     findings = [
@@ -73,6 +90,7 @@ def person_of(history: History) -> Fields:
         **details_of(history),
         **NO_STEPS,
         **step_columns(history.steps),
+        **days_of(history),
         "status": history.status,
         "merged_into_id": None,
         # Another cause of a later trouble does not take dementia away.
@@ -155,7 +173,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             "follows": UUID(follows) if follows else None,
             "is_invitation": fact["id"] in history.invitations,
             "created_at": history.by_id[fact["id"]].happened_at,
-            "counted_on": as_day((check.first if check else fact)["on"]),
+            "made_on": as_day(fact["on"]),
             "step_due": as_day(step.due) if step else None,
             "is_urgent": bool(step and step.urgent),
             **outcome_of(history, fact["id"]),

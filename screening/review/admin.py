@@ -62,6 +62,8 @@ class NamedForm(forms.ModelForm):
 class SiteForm(NamedForm):
     def clean(self) -> None:
         self.refuse_taken("name")
+        if self.cleaned_data.get("dhis2_code"):  # Or one site's figures would replace another's.
+            self.refuse_taken("dhis2_code")
 
 
 class PlaceForm(NamedForm):

@@ -94,10 +94,12 @@ def choice(label: Any, field_name: str = "", **options: Any) -> django_filters.C
     )
 
 
-def several(label: Any, choices: Any) -> django_filters.MultipleChoiceFilter:
+def several(
+    label: Any, choices: Any, method: str | None = None
+) -> django_filters.MultipleChoiceFilter:
     widget = forms.CheckboxSelectMultiple
     return django_filters.MultipleChoiceFilter(
-        label=label, choices=choices, widget=widget, distinct=False
+        label=label, choices=choices, widget=widget, distinct=False, method=method
     )
 
 

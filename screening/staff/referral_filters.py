@@ -15,6 +15,16 @@ from screening.staff.screening_filters import FORMS
 
 STILL_OPEN: list[tuple[str, Any]] = [("overdue", _("Overdue")), ("waiting", _("Not yet due"))]
 OUTCOMES = [choice for choice in Referral.State.choices if choice[0] != Referral.State.OPEN]
+FIRST_REFERRALS = Q(is_invitation=False, follows=None)
+KINDS = {
+    "first": (_("Referrals"), FIRST_REFERRALS),
+    "next": (_("Next appointments"), Q(follows__isnull=False)),
+    "invited": (_("Accuracy sample"), Q(is_invitation=True)),
+}
+
+
+def of_kind(referrals: QuerySet[Referral], _name: str, kind: str) -> QuerySet[Referral]:
+    return referrals.filter(KINDS[kind][1])
 
 
 def past_due() -> Q:
@@ -43,11 +53,14 @@ class ReferralFilters(Filters):
         empty_label=None,
         method=in_state,
     )
+    kind = choice(
+        _("Kind"), choices=[(key, kind[0]) for key, kind in KINDS.items()], method=of_kind
+    )
     site = choice(_("Site"))
     assigned = choice(_("On the list of"), "person__worker", null_label=_("Nobody"))
     worker = choice(_("Screened by"), "screening__worker")
-    date_from = day(_("Screened from"), "counted_on", "gte")
-    date_to = day(_("Screened to"), "counted_on", "lte")
+    date_from = day(_("Referred from"), "made_on", "gte")
+    date_to = day(_("Referred until"), "made_on", "lte")
     form = choice(_("Form"), "screening__form", choices=FORMS)
     probability_from = probability(_("Probability from (0 to 1)"), "gte")
     probability_below = probability(_("Probability below"), "lt")

@@ -8,31 +8,39 @@ from types import SimpleNamespace
 from typing import cast
 
 from django.db.models import QuerySet
-from django.utils.translation import gettext as _
+from django.utils.translation import gettext
+from django.utils.translation import gettext_lazy as _
 
 from screening.jobs import JobFailed, Run
 from screening.records import scope
-from screening.records.models import Account, Referral, Screening
+from screening.records.models import Account, Referral
 from screening.records.permissions import Permission
 from screening.staff.access import StaffRequest
+from screening.staff.listing import choice
 from screening.staff.referral_filters import ReferralFilters
-from screening.staff.screening_filters import ScreeningFilters
+from screening.staff.screening_filters import ScreeningFilters, counted
 
 
 class Selection(ScreeningFilters):
     """Within the user's own sites, and never a rejected screening."""
 
-    source = advice = flag = state = None
+    kind = source = advice = flag = state = None
+    site = choice(_("Site"))
+    worker = choice(_("Health worker"))
 
     def __init__(self, user: Account, choices: Mapping[str, str]) -> None:
-        counted = scope.screenings_of(user).exclude(review_state=Screening.Review.REJECTED)
-        super().__init__(SimpleNamespace(user=user, GET=choices), counted)
+        asked = SimpleNamespace(user=user, GET=choices)
+        super().__init__(asked, counted(scope.screenings_of(user)))
         self.user = user
 
     @cached_property
     def referrals(self) -> QuerySet[Referral]:
-        """Of those screenings, by the referral list's own filters, so that the two agree."""
-        asked = SimpleNamespace(user=self.user, GET={**self.choices, "state": "all"})
+        """Invitations and next appointments too."""
+        return self.referrals_listed_by({**self.choices, "state": "all"})
+
+    def referrals_listed_by(self, filters: Mapping[str, str]) -> QuerySet[Referral]:
+        """By the referral list's own filters, so that the two agree."""
+        asked = SimpleNamespace(user=self.user, GET=filters)
         return ReferralFilters(cast(StaffRequest, asked)).matching.order_by()
 
     @property
@@ -50,5 +58,5 @@ def selected_for(run: Run, choices: Mapping[str, str], permission: Permission) -
     owner = cast(Account, run.job.owner)
     selection = Selection(owner, choices)
     if not (owner.can(permission) and selection.is_valid()):
-        raise JobFailed(_("You no longer have access to these records."))
+        raise JobFailed(gettext("You no longer have access to these records."))
     return selection

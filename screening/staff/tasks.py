@@ -1,6 +1,7 @@
 """The pages of a background job: its progress, its cancelling and its files."""
 
 import json
+from collections.abc import Callable
 from http import HTTPStatus
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -37,7 +38,7 @@ class Task(NamedTuple):
 
 TASKS: dict[str, Task] = {
     Job.Name.EXPORT: Task(Permission.EXPORT, "data:exports"),
-    Job.Name.MONTHLY_REPORT: Task(Permission.VIEW_REPORTS, "data:dashboard"),
+    Job.Name.MONTHLY_REPORT: Task(Permission.VIEW_REPORTS, "data:monthly_report"),
     Job.Name.CALIBRATE: Task(Permission.MANAGE_MODELS, "data:accuracy_sites"),
     **dict.fromkeys(
         (Job.Name.CHECK_IMPORT, Job.Name.IMPORT, Job.Name.UNDO_IMPORT),
@@ -66,9 +67,12 @@ def start(
     return redirect("data:task", job.pk)
 
 
-def recent(request: StaffRequest, *names: str) -> list[tuple[Any, Job]]:
-    own = jobs_of(request).filter(name__in=names)
-    return [(Job.Name(job.name).label, job) for job in own.order_by("-created_at")[:LISTED]]
+def recent(
+    request: StaffRequest, name: str, describe: Callable[[Job], list[Any]]
+) -> list[tuple[str, Job]]:
+    """Each with what was asked of it, in words."""
+    own = jobs_of(request).filter(name=name).order_by("-created_at")[:LISTED]
+    return [(", ".join(str(part) for part in describe(job) if part), job) for job in own]
 
 
 def read_preview(files: QuerySet[StoredFile]) -> dict[str, Any] | None:

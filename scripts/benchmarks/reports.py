@@ -20,7 +20,7 @@ from tests.support.sync_client import SyncClient
 
 SMALL, LARGE = 20_000, 200_000
 IMPORTED_ROWS = 20_000
-DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01"]
+DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
 
 
 def meanwhile(work: Callable[[], Page], probe: Callable[[], Any]) -> tuple[Page, float, list[Any]]:
@@ -35,7 +35,7 @@ def meanwhile(work: Callable[[], Page], probe: Callable[[], Any]) -> tuple[Page,
 
 
 def dashboard(desk: RemoteDesk, where: str) -> Figure:
-    """The slowest p95 of three views (everything, a site, a form), each fetched 20 times warm."""
+    """The slowest p95 of five views (everything, a site, a form, two charts), 20 times warm."""
 
     def fetch(query: str) -> None:
         if b'id="funnel"' not in desk.get(f"/staff/dashboard/{query}").content:
@@ -98,9 +98,11 @@ def importing(desk: RemoteDesk, phone: SyncClient, where: str) -> Iterator[Figur
 
 
 def monthly_report(desk: RemoteDesk, where: str) -> Figure:
-    """Last month at every site, as PDF and XLSX, from pressing the button."""
+    """Last month at every site, exact, from pressing the button."""
     month = re.findall(r'value="([\d-]+)" selected', desk.page("/staff/monthly-report/").html)[0]
-    page, taken, _ = meanwhile(partial(desk.run, "/staff/monthly-report/", month=month), int)
+    page, taken, _ = meanwhile(
+        partial(desk.run, "/staff/monthly-report/", month=month, version="exact"), int
+    )
     if not page.downloads:
         raise RuntimeError(page.text)
     return Figure(f"monthly report, {where}", taken, "s")

@@ -1,6 +1,7 @@
 from screening.records.models.accounts import Account
 from screening.records.models.audit import AuditEvent
 from screening.records.models.clinic import PresentedSlip, UnplacedFinding
+from screening.records.models.examinations import Examination
 from screening.records.models.facts import Fact
 from screening.records.models.help_lines import HelpLineEdit
 from screening.records.models.imports import ImportBatch, ImportHabits
@@ -20,6 +21,7 @@ __all__ = [
     "Attempt",
     "AuditEvent",
     "Erasure",
+    "Examination",
     "Facility",
     "Fact",
     "Flag",

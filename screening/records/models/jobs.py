@@ -52,6 +52,16 @@ class Job(models.Model):
     def is_finished(self) -> bool:
         return self.state not in self.UNFINISHED
 
+    @property
+    def tag(self) -> str:
+        """Tells it from others that were asked alike."""
+        return self.id.hex[:6]
+
+    @property
+    def stamp(self) -> str:
+        """For its files' names."""
+        return f"{timezone.localdate(self.created_at)}-{self.tag}"
+
 
 class JobContents(models.Model):
     """Whom a job's files hold, so that an erasure deletes those files and no others."""

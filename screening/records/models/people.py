@@ -92,6 +92,10 @@ class Person(models.Model):
     advice_raised = models.BooleanField(default=False)
     has_conflict = models.BooleanField(default=False)
     is_held = models.BooleanField(default=False)
+    # So that a report can say how things stood on a past day. A family is never registered.
+    registered_on = models.DateField(null=True, blank=True)
+    screened_on = models.DateField(null=True, blank=True)
+    left_on = models.DateField(null=True, blank=True)
 
     class Meta:
         indexes = [
@@ -100,6 +104,9 @@ class Person(models.Model):
             ),
             models.Index(fields=["village", "name", "merged_into", "id"], name="people_by_village"),
             models.Index(fields=["site", "next_step", "next_due", "worker"], name="people_by_step"),
+            models.Index(
+                fields=["screened_on", "left_on", "registered_on", "site"], name="people_registered"
+            ),
             models.Index(fields=["name_key", "village"], name="people_by_sound"),
             # Search reads all of it, which is far less than the table.
             models.Index(fields=["site", "search_text", "status", "id"], name="people_by_search"),

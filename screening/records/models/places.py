@@ -52,6 +52,12 @@ class Site(models.Model):
         _("language"), max_length=10, default="en", validators=[validate_language]
     )
     time_zone = models.CharField(_("time zone"), max_length=60, validators=[validate_time_zone])
+    dhis2_code = models.CharField(
+        _("code in DHIS2"),
+        max_length=50,
+        blank=True,
+        help_text=_("The code of its organisation unit, if you send reports to DHIS2."),
+    )
 
     # Of those not referred, the share who are invited to the clinic, and the day its round began.
     sample_share = models.FloatField(default=0, editable=False)
@@ -72,6 +78,10 @@ class Site(models.Model):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def org_unit(self) -> str:
+        return self.dhis2_code or self.code
 
     def today(self) -> date:
         return timezone.localdate(timezone=self.zone)

@@ -59,15 +59,14 @@ class Referral(models.Model):
     # Of the step that it has left open, if any.
     step_due = models.DateField(null=True, blank=True)
     is_urgent = models.BooleanField(default=False)
-    # Its screening's day, or else its own.
-    counted_on = models.DateField()
+    made_on = models.DateField()
     closed_on = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
         indexes = [
             models.Index(fields=["state", "step_due", "site"], name="referrals_by_state"),
-            models.Index(fields=["counted_on", "site"], name="referrals_by_month"),
+            models.Index(fields=["made_on", "site"], name="referrals_by_month"),
             models.Index(fields=["due_on", "site"], name="referrals_by_day"),
             models.Index(fields=["facility", "state", "due_on"], name="referrals_by_facility"),
         ]

@@ -8,9 +8,11 @@ from uuid import UUID
 
 from screening.instruments import INSTRUMENTS
 from screening.records import bulk, flags, summaries
+from screening.records.examinations import examinations_of
 from screening.records.history import FactsByRecord, History, merges_among
 from screening.records.models import (
     Attempt,
+    Examination,
     Flag,
     Person,
     Referral,
@@ -40,6 +42,7 @@ class Summary:
         self.people: dict[UUID, Fields] = {}
         self.screenings: dict[UUID, Fields] = {}
         self.referrals: dict[UUID, Fields] = {}
+        self.examinations: dict[UUID, Fields] = {}
         self.attempts: dict[UUID, Fields] = {}
         self.verifications: dict[UUID, Fields] = {}
         merged = {other for record in records for other in merges_among(facts[record])}
@@ -54,7 +57,9 @@ class Summary:
             self.people[pk] = summaries.person_of(history)
             site_id = self.people[pk].get("site_id", people[pk].site_id)
             self.screenings |= summaries.screenings_of(history, site_id)
-            self.referrals |= summaries.referrals_of(history, site_id)
+            referrals = summaries.referrals_of(history, site_id)
+            self.referrals |= referrals
+            self.examinations |= examinations_of(history, site_id, referrals)
             self.attempts |= summaries.attempts_of(history)
             self.verifications |= verifications_of(history)
 
@@ -106,6 +111,7 @@ class Rows:
         scored = [*self.add_screenings(), *self.change_screenings()]
         bulk.insert(self.ledger.new_revisions)
         self.write_rows(Referral, self.before.referrals, self.after.referrals)
+        self.write_rows(Examination, self.before.examinations, self.after.examinations)
         self.write_rows(Attempt, self.before.attempts, self.after.attempts)
         self.write_rows(Verification, self.before.verifications, self.after.verifications)
         people = (self.ledger.people[pk] for pk in {each.person_id for each in scored})

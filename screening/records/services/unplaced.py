@@ -48,7 +48,7 @@ def place_findings(*, codes: Collection[str], among: Collection[UUID] | None = N
         )
         referral = theirs[-1] if theirs else None
         # No one brings a slip before it is written.
-        if not referral or referral.counted_on > unplaced.day or referral.signed_finding:
+        if not referral or referral.made_on > unplaced.day or referral.signed_finding:
             continue
         if among is None or referral.person_id in among:
             place(unplaced.pk, referral, None)

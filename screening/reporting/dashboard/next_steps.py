@@ -8,12 +8,12 @@ from django.utils.translation import gettext as _
 
 from screening.records import scope, wording
 from screening.reporting.dashboard import panel
-from screening.reporting.dashboard.panel import Line, Panel
+from screening.reporting.dashboard.panel import Line, Links, Panel
 from screening.staff.due import on_or_before_today
 from screening.staff.selection import Selection
 
 
-def due_now(selection: Selection) -> Panel:
+def due_now(selection: Selection, _links: Links) -> Panel:
     chosen = {name: pk for name, pk in selection.choices.items() if name in ("site", "worker")}
     people = scope.people_of(selection.user).filter(on_or_before_today("next_due"), **chosen)
     counts = dict(people.values_list("next_step").annotate(Count("next_step")))
@@ -26,4 +26,4 @@ def due_now(selection: Selection) -> Panel:
     ]
     note = _("As of today, whatever the dates chosen. Each person is counted under one step.")
     headings = [_("What is next"), _("People")]
-    return Panel("due", _("Have a step due"), note, headings, lines, panel.bars(lines))
+    return Panel(note, headings, lines, panel.bars(lines))

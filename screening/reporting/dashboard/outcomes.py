@@ -1,4 +1,4 @@
-"""The panels on what followed: the funnel, each referral's fate, and the diagnoses."""
+"""The panels on what followed: each referral's fate, and the diagnoses."""
 
 from itertools import pairwise
 
@@ -7,7 +7,6 @@ from django.utils.translation import gettext as _
 
 from screening.instruments import MAIN
 from screening.records.models import Referral
-from screening.reporting import indicators
 from screening.reporting.dashboard import panel
 from screening.reporting.dashboard.panel import Line, Links, Panel, share
 from screening.results.charts import HAS, TYPICAL
@@ -17,26 +16,10 @@ from screening.staff.selection import Selection
 BAND_EDGES = [0, 0.1, 0.25, 0.5, 0.75, 1]
 
 
-def funnel(selection: Selection, links: Links) -> Panel:
-    people = indicators.count(selection, indicators.FUNNEL)[None]
-    lines: list[Line] = []
-    for stage in indicators.FUNNEL:
-        count, before = people[stage.key], lines[-1].value if lines else 0
-        link = links.to(stage.records, **stage.listed_by)
-        lines.append(Line(str(stage.label), link, count, [f"{count:,}", share(count, before)]))
-    return Panel(
-        "funnel",
-        _("From screening to diagnosis"),
-        _("Each person is counted once. The lists show each of their screenings or referrals."),
-        [_("Step"), _("People"), _("Of the step before")],
-        lines,
-        panel.bars(lines),
-    )
-
-
 def referrals(selection: Selection, links: Links) -> Panel:
     """Every referral is in one line, so those who moved or died are accounted for."""
-    groups = selection.referrals.values_list("state").annotate(
+    made = selection.referrals_listed_by(links.first_referrals)
+    groups = made.values_list("state").annotate(
         n=Count("*"), overdue=Count("state", filter=past_due())
     )
     counts: dict[str, int] = {}
@@ -47,9 +30,9 @@ def referrals(selection: Selection, links: Links) -> Panel:
     for state, label in [("overdue", _("Overdue")), ("waiting", _("Not yet due")), *OUTCOMES]:
         count = counts.get(state, 0)
         cells = [f"{count:,}", share(count, sum(counts.values()))]
-        lines.append(Line(str(label), links.to("referrals", state=state), count, cells))
+        lines.append(Line(str(label), links.referrals(state=state), count, cells))
     headings = [_("Outcome"), _("Referrals"), _("Share")]
-    return Panel("referrals", _("What came of referrals"), "", headings, lines, panel.bars(lines))
+    return Panel("", headings, lines, panel.bars(lines))
 
 
 def diagnoses(selection: Selection, links: Links) -> Panel:
@@ -57,7 +40,8 @@ def diagnoses(selection: Selection, links: Links) -> Panel:
     lower = [
         When(screening__probability__lt=high, then=n) for n, (_l, high) in enumerate(bands[:-1])
     ]
-    checked = selection.referrals.exclude(diagnosis="").filter(
+    made = selection.referrals_listed_by(links.first_referrals)
+    checked = made.exclude(diagnosis="").filter(
         screening__form=MAIN.slug, screening__probability__isnull=False
     )
     groups = checked.values_list(Case(*lower, default=len(lower))).annotate(
@@ -65,12 +49,12 @@ def diagnoses(selection: Selection, links: Links) -> Panel:
         given=Avg("screening__probability"),
         found=Count("diagnosis", filter=Q(diagnosis=Referral.Diagnosis.DEMENTIA)),
     )
-    listed = {"state": "all", "form": MAIN.slug, "diagnosis": Referral.Diagnosis.values}
+    listed = {"form": MAIN.slug, "diagnosis": Referral.Diagnosis.values}
     lines, averages = [], []
     for band, count, given, found in sorted(groups):
         low, high = bands[band]
         below = {"probability_below": high} if high < 1 else {}
-        link = links.to("referrals", **listed, probability_from=low, **below)
+        link = links.referrals(**listed, probability_from=low, **below)
         cells = [f"{count:,}", f"{given:.0%}", f"{found:,} ({share(found, count)})"]
         lines.append(Line(f"{100 * low:.0f}–{high:.0%}", link, found / count, cells))
         averages.append(given)
@@ -87,8 +71,6 @@ def diagnoses(selection: Selection, links: Links) -> Panel:
         "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
     }
     return Panel(
-        "diagnoses",
-        _("Diagnoses against the probability given"),
         _(
             "Memory checks only. Only people who were referred and attended were checked, so this "
             "says nothing about those who were told there were no signs. A small group can be "

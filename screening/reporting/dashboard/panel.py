@@ -3,9 +3,7 @@
 import html
 import textwrap
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 from typing import Any, NamedTuple
-from urllib.parse import urlencode
 
 from django.urls import reverse
 
@@ -22,18 +20,11 @@ class Line(NamedTuple):
     cells: list[str]
 
 
-@dataclass(frozen=True)
-class Panel:
-    key: str
-    title: str
+class Panel(NamedTuple):
     note: str
     headings: list[str]
     lines: list[Line]
     figure: str
-
-    @property
-    def is_long(self) -> bool:
-        return len(self.lines) > MOST_BARS
 
 
 class Links:
@@ -41,11 +32,18 @@ class Links:
 
     def __init__(self, choices: Mapping[str, str]) -> None:
         self.choices = choices
-        self.pages = {name: reverse(f"review:{name}") for name in ("screenings", "referrals")}
+        renamed = {"assigned" if name == "worker" else name: pk for name, pk in choices.items()}
+        self.first_referrals = renamed | {"state": "all", "kind": "first"}
 
-    def to(self, page: str, **filters: Any) -> str:
-        query = urlencode({**self.choices, "state": "counted", **filters}, doseq=True)
-        return f"{self.pages[page]}?{query}"
+    def people(self, figure: str) -> str:
+        return reverse("data:dashboard_people", args=[figure], query=self.choices)
+
+    def screenings(self, **filters: Any) -> str:
+        query = {**self.choices, "state": "counted", "kind": "check", **filters}
+        return reverse("review:screenings", query=query)
+
+    def referrals(self, **filters: Any) -> str:
+        return reverse("review:referrals", query=self.first_referrals | filters)
 
 
 def share(part: float, whole: float) -> str:

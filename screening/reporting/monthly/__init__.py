@@ -1,1 +1,1 @@
-"""The monthly report, which is safe to pass on."""
+"""The monthly report: exact for the programme, or with small counts hidden for publishing."""

@@ -1,9 +1,10 @@
 """Asking for a month's report."""
 
-from datetime import timedelta
+from datetime import date, timedelta
 from typing import Any
 
 from django import forms
+from django.db.models import TextChoices
 from django.http import HttpResponse
 from django.shortcuts import render
 from django.utils import timezone
@@ -12,13 +13,18 @@ from django.utils.translation import gettext_lazy as _
 
 from screening.records import scope
 from screening.records.actions import Action
-from screening.records.models import Account, Job
+from screening.records.models import Account, Job, Site
 from screening.records.permissions import Permission
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires
 from screening.staff.listing import LongSelect
 
 MONTHS_OFFERED = 60
+
+
+class Version(TextChoices):
+    EXACT = "exact", _("Exact counts, for the programme and DHIS2")
+    PUBLISHED = "published", _("Small counts hidden, for publishing")
 
 
 class MonthForm(forms.Form):
@@ -37,6 +43,24 @@ class MonthForm(forms.Form):
         self.fields["site"] = forms.ChoiceField(
             label=_("Site"), choices=sites, required=False, widget=LongSelect
         )
+        self.fields["version"] = forms.ChoiceField(
+            label=_("Version"),
+            choices=Version.choices,
+            initial=Version.EXACT,
+            required=False,
+            widget=forms.RadioSelect,
+        )
+
+    def clean_version(self) -> str:
+        """Exact counts go only to someone who asked for them."""
+        return self.cleaned_data["version"] or Version.PUBLISHED
+
+
+def describe(job: Job) -> list[Any]:
+    asked = job.arguments
+    site = Site.objects.filter(pk=asked["site"]).first() if asked["site"] else _("All sites")
+    version = Version(asked.get("version", Version.PUBLISHED))
+    return [date_format(date.fromisoformat(asked["month"]), "M Y"), site, version.label]
 
 
 @requires(Permission.VIEW_REPORTS)
@@ -46,5 +70,9 @@ def monthly_report(request: StaffRequest) -> HttpResponse:
         return tasks.start(
             request, Job.Name.MONTHLY_REPORT, Action.MONTHLY_REPORT, **form.cleaned_data
         )
-    context = {"form": form, "tasks": tasks.recent(request, Job.Name.MONTHLY_REPORT)}
+    context = {
+        "form": form,
+        "sites": scope.sites_of(request.user),
+        "tasks": tasks.recent(request, Job.Name.MONTHLY_REPORT, describe),
+    }
     return render(request, "review/data/monthly.html", context)

@@ -69,6 +69,8 @@ PAGES: dict[str, Any] = {
     "review:second_factor": _("Second factor"),
     "review:choose_password": _("A sign-in link"),
     "data:dashboard": _("Dashboard"),
+    "data:dashboard_chart": _("Dashboard"),
+    "data:dashboard_people": _("The people behind a figure"),
     "data:monthly_report": _("Monthly report"),
     "data:accuracy_sites": _("Accuracy"),
     "data:accuracy": _("Accuracy"),

@@ -82,12 +82,18 @@ def test_the_dashboard_draws_on_a_phone_and_a_bar_opens_its_list(new_page, demo)
     complaints = []
     page.on("console", lambda line: line.type == "error" and complaints.append(line.text))
     page.reload()
-    expect(page.locator(".js-plotly-plot .barlayer")).to_have_count(8, timeout=PATIENCE_MS)
+    expect(page.locator(".js-plotly-plot .barlayer")).to_have_count(1, timeout=PATIENCE_MS)
     assert_accessible(page)
     assert complaints == []
 
-    page.locator("#advice .point").first.click(force=True)
-    page.wait_for_url("**/screenings/?state=counted&advice=no_signs")
+    for question in ("#reach", "#funnel"):
+        expect(page.locator(f"{question} b").first).to_be_in_viewport(ratio=1)
+    assert page.evaluate("document.documentElement.scrollHeight") < 2000
+
+    page.get_by_role("link", name="Advice given").click()
+    page.wait_for_url("**/advice/#chart")
+    page.locator("#chart .point").first.click(force=True, timeout=PATIENCE_MS)
+    page.wait_for_url("**/screenings/?state=counted&kind=check&advice=no_signs")
 
 
 @pytest.mark.browser
@@ -129,7 +135,8 @@ def test_exporting_and_cancelling_on_a_phone(new_page, demo):
 @pytest.mark.browser
 def test_a_task_shows_its_files_without_scripts(new_page, demo):
     page = signed_in(new_page, demo, "/staff/dashboard/", java_script_enabled=False)
-    expect(page.locator("#funnel table")).to_contain_text("People screened")
+    expect(page.locator("#reach")).to_contain_text("People screened")
+    page.get_by_role("link", name="Monthly report").click()
     page.get_by_role("button", name="Save report").click()
     with page.expect_download(timeout=PATIENCE_MS) as download:
         page.get_by_role("link", name=".pdf").click(timeout=PATIENCE_MS)

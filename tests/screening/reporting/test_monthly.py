@@ -1,5 +1,6 @@
 import io
-from datetime import UTC, datetime, time, timedelta
+import re
+from datetime import UTC, date, datetime, time, timedelta
 from itertools import product
 
 import openpyxl
@@ -9,16 +10,39 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
+from screening.reporting.monthly.report import INDICATORS
 from screening.reporting.monthly.small_counts import Column, Rounding, safe_rounding
-from screening.reporting.monthly.table import INDICATORS
+from tests.support import reported_district as district
 from tests.support.answers import memory_answers
 from tests.support.data_desk import Desk
-from tests.support.factories import PersonFactory, make_screening
+from tests.support.factories import (
+    AccountFactory,
+    FacilityFactory,
+    PersonFactory,
+    VillageFactory,
+    make_referral,
+    make_screening,
+)
 
 pytestmark = pytest.mark.review
 
 
-def test_one_click_saves_a_dated_report_with_small_counts_hidden(site, reviewer, refer):
+def sheets(page):
+    """Each as its rows by their first two cells, and each row by heading."""
+    book = openpyxl.load_workbook(io.BytesIO(page.file(".xlsx")))
+    tables = (list(sheet.iter_rows(values_only=True)) for sheet in book)
+    return [
+        {row[:2]: dict(zip(headings[2:], row[2:], strict=True)) for row in rows}
+        for headings, *rows in tables
+    ]
+
+
+def printed(page):
+    pages = PdfReader(io.BytesIO(page.file(".pdf"))).pages
+    return " ".join(word for each in pages for word in each.extract_text().split())
+
+
+def test_the_version_for_publishing_hides_small_counts(site, reviewer, refer):
     today = timezone.localdate()
     first = (today.replace(day=1) - timedelta(days=1)).replace(day=1)
     day_before = first - timedelta(days=1)
@@ -37,27 +61,79 @@ def test_one_click_saves_a_dated_report_with_small_counts_hidden(site, reviewer,
         make_screening(woman, young, taken_on=first, review_state="rejected")
         make_screening(PersonFactory(), young, taken_on=first)
     desk = Desk(reviewer)
-    offered = desk.get("/staff/dashboard/").context["form"]["month"].value()
+    offered = desk.get("/staff/monthly-report/").context["form"]["month"].value()
 
-    files = desk.run("/staff/monthly-report/", month=offered).files()
+    page = desk.run("/staff/monthly-report/", month=offered, version="published")
 
-    name = f"memorycheck-report-{first:%Y-%m}-made-{today}"
-    sheet = openpyxl.load_workbook(io.BytesIO(files[f"{name}.xlsx"])).worksheets[0]
-    everyone, women, few = (25, 10, *"******"), (20, 10, *"******"), (*"********",)
+    rows = sheets(page)[0]
+    keys = ("Screenings", "People screened", "Advised to see a doctor", "Reached the clinic (%)")
+    everyone, women, few = (25, 10, "*", "*"), (20, 10, "*", "*"), (*"****",)
     others = ["Male", "Other, or not said", "Under 60", "60–69", "70–79", "90+", "Not given"]
-    assert {row[1]: row[2:] for row in sheet.iter_rows(min_row=2, values_only=True)} == {
+    assert {group: tuple(row[key] for key in keys) for (_by, group), row in rows.items()} == {
         **{"Total": everyone, site.name: everyone, "Female": women, "80–89": women},
         **dict.fromkeys(others, few),
     }
-    (page,) = PdfReader(io.BytesIO(files[f"{name}.pdf"])).pages
-    text = " ".join(page.extract_text().split())
-    assert "Female 20 10 *" in text
-    assert all(f"{indicator.label}: " in text for indicator in INDICATORS)
+    cells = [cell for sheet in sheets(page)[:2] for row in sheet.values() for cell in row.values()]
+    assert all(cell in ("*", None) or cell % 5 == 0 for cell in cells)
+    assert len(page.files()) == 2
+    text = printed(page)
+    assert "People screened 10" in text
+    assert woman.village.name not in text
+    assert all(str(indicator.definition) in text for indicator in INDICATORS)
 
 
-def test_a_month_without_screenings_still_has_a_report(desk):
+def test_the_exact_report_opens_with_what_needs_attention_and_gives_the_year_so_far(desk, site):
+    worker = AccountFactory(role="worker", sites=[site])
+    idle = AccountFactory(role="worker", sites=[site], username="idle")
+    hill, lake = (VillageFactory(site=site, name=name) for name in ("Hill", "Lake"))
+    clinic = FacilityFactory(site=site, name="Clinic")
+    for village, month, people in ((hill, 3, 2), (lake, 3, 6), (lake, 1, 1)):
+        for _ in range(people):
+            person = district.register(site, date(2026, 1, 1), village=village, worker=worker)
+            check = make_screening(person, district.WORRYING, taken_on=date(2026, month, 2))
+            if village == lake:
+                found = {"diagnosis": "dementia"} if month == 1 else {}
+                make_referral(check, facility=clinic, due_on=date(2026, 3, 3), **found)
+    district.register(site, date(2026, 1, 1), village=hill, worker=idle)
+
+    page = desk.run("/staff/monthly-report/", month="2026-03-01", version="exact")
+
+    month, year = sheets(page)[:2]
+    keys = ("Advised to see a doctor", "Referred", "Coverage (%)", "With dementia")
+    assert [month["Village", "Hill"][key] for key in keys] == [2, 0, 66.7, 0]
+    assert [month["Village", "Lake"][key] for key in keys] == [6, 6, 100, 1]
+    assert [year["Health worker", worker.username][key] for key in keys] == [9, 7, 100, 1]
+    keys = ("Days from referral to finding", "People in care", "Coverage (%)")
+    assert [month["Facility", "Clinic"][key] for key in keys] == [60, 1, None]
+    opening, figures = printed(page).split("Year so far", 1)
+    for concern in (f"2 {worker.username}: 2", "6 Clinic: 6", "1 Hill: 1", "1 idle"):
+        assert concern in opening
+    assert "People screened 8 9" in figures
+    assert "Lake 7 100% 6 (7)" in figures
+    assert "*" not in figures
+
+
+def test_exact_counts_go_only_to_someone_who_asks_and_an_empty_month_has_a_report(desk):
     month = timezone.localdate().replace(day=1)
-    assert len(desk.run("/staff/monthly-report/", month=month).files()) == 2
+    page = desk.run("/staff/monthly-report/", month=month)
+    assert [name.count("-published-") for name in page.files()] == [1, 1]
+    assert len(desk.run("/staff/monthly-report/", month=month, version="exact").files()) == 4
+
+
+def test_no_two_reports_or_exports_share_a_file_name_or_a_line_in_the_list(desk, site, monkeypatch):
+    monkeypatch.setattr("screening.reporting.monthly.files.as_pdf", lambda report: b"")
+    make_screening(PersonFactory(site=site))
+    asked = {
+        "/staff/monthly-report/": ({"month": "2026-06-01"}, f"Jun 2026, {site.name}, Small counts"),
+        "/staff/exports/": ({"kind": "csv", "identified": "on"}, f"Site: {site.name}"),
+    }
+    for path, (fields, words) in asked.items():
+        pages = [desk.run(path, **fields, site=chosen) for chosen in ("", site.pk, site.pk)]
+        names = [name for page in pages for name in page.files()]
+        lines = re.findall(r'href="/staff/tasks/[^"]+">([^<]+)<', desk.page(path).html)
+        assert len(set(names)) == len(names) >= 6
+        assert len(set(lines)) == 3
+        assert sum(words in line for line in lines) == 2
 
 
 def test_counts_up_to_seven_are_hidden_and_the_rest_rounded():

@@ -104,6 +104,8 @@ def ids(site, visit, worker, reviewer, admin):
         "referral_id": referral.pk,
         "fact_id": referral.pk,
         "queue": "urgent",
+        "figure": "urgent",
+        "chart": "worker",
         "receipt_id": receipt.pk,
         "account_id": worker.pk,
         "phone_id": phone.pk,
@@ -199,6 +201,7 @@ def test_the_same_addresses_do_show_those_records_to_their_own_reviewer(ids, rev
         "review:undo",
         "review:referrals",
         "review:rejected_record",
+        "data:dashboard_people",
         "data:download",
     }
 

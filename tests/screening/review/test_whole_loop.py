@@ -65,7 +65,6 @@ def test_a_visit_is_returned_mended_approved_referred_and_its_diagnosis_counted(
     app.record_outcome(NAME, "attended", "dementia")
     send(app)
     console.get_by_role("link", name="Dashboard").click()
-    funnel = console.locator("#funnel tbody tr")
-    assert {row.locator("td").first.inner_text() for row in funnel.all()} == {"1"}
-    funnel.last.get_by_role("link").click()
-    expect(console.get_by_role("row", name=NAME)).to_contain_text("Attended: Dementia")
+    expect(console.locator("#funnel b")).to_have_text(["100%", "1", "0", "1", "1", "0"])
+    console.get_by_role("link", name="People in care").click()
+    expect(console.get_by_role("row", name=NAME)).to_contain_text("are visit")
