@@ -2,6 +2,7 @@
 
 import os
 import shutil
+import signal
 from base64 import b64decode
 from contextlib import contextmanager, suppress
 
@@ -161,6 +162,12 @@ class WebKitDriver(Service):
         with suppress(requests.ConnectionError):
             return requests.get(f"{self.url}/status", timeout=PATIENCE).ok
         return False
+
+    def stop(self):
+        """Gently, or Xvfb leaves its lock file behind."""
+        with suppress(ProcessLookupError):
+            os.killpg(self.process.pid, signal.SIGTERM)
+        self.process.wait()
 
 
 @contextmanager
