@@ -47,8 +47,9 @@ def test_a_whole_check_with_a_double_tap_back_and_a_reload(family, office, tmp_p
     family.answer_all(WORRYING, stop_at="iqcode_3")
     assert_fits(family, tmp_path / "question.png")
 
+    family.run("window.hit = []; addEventListener('click', (e) => hit.push(e.target.className))")
     family.double_tap(f"[name=iqcode_3][value='{WORRYING['iqcode_3']}']")
-    assert family.screen == "iqcode_4"
+    assert (family.evaluate("window.hit"), family.screen) == (["option", "shield"], "iqcode_4")
     family.go_back()
     assert family.screen == "iqcode_3"
     assert "your answer" in family.text.lower()
