@@ -149,7 +149,7 @@ class Ledger:
         author, day = origin.author, origin.day or self.day_of(origin.at or at, person_id)
         # By position, which is several times quicker than by name.
         values = (pk, record, kind, data, *author, at, day, self.now, seen, origin.held)
-        fact = Fact(*values)
+        fact = Fact(*values)  # type: ignore[misc]
         self.facts[record].append(fact)
         self.added.append(fact)
         self.histories.pop(kept, None)
