@@ -5,6 +5,7 @@ from datetime import date
 from functools import cached_property
 from typing import Any
 
+from django.db.models import Q
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
@@ -71,9 +72,9 @@ class Report:
 
     def places(self, model: type[Village | Facility]) -> dict[Any, str]:
         """With any of another site that these sites' people used."""
-        own = model.objects.filter(site__in=self.sites)
-        used = model.objects.filter(pk__in=self.found_by(model.__name__.lower()) - {None})
-        places = (own | used).select_related("site").order_by("site__name", "name")
+        used = self.found_by(model.__name__.lower()) - {None}
+        found = model.objects.filter(Q(site__in=self.sites) | Q(pk__in=used))
+        places = found.select_related("site").order_by("site__name", "name")
         is_one_site = len({place.site_id for place in places}) == 1
         return {p.pk: p.name if is_one_site else f"{p.name} ({p.site})" for p in places}
 

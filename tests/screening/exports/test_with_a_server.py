@@ -57,13 +57,13 @@ def test_an_import_and_an_export_through_redis_celery_and_postgresql(tmp_path):
         server = Server(tmp_path, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
         desk = RemoteDesk(running.enter_context(filled(server)), "demo-admin", server.password)
         month = desk.page("/staff/monthly-report/").html.split('" selected')[0][-10:]
-        report = desk.start("/staff/monthly-report/", month=month)
+        report = desk.start("/staff/monthly-report/", month=month, version="exact")
         assert "Diagnoses against" in desk.page("/staff/dashboard/").text
         assert "Waiting" in desk.page(report.path).text
 
         with CeleryWorker(server):
             import_then_export(desk)
-            assert len(desk.finished(report.path).files()) == 2
+            assert len(desk.finished(report.path).files()) == 4
 
 
 def signed_in(new_page, demo, path, **options):
