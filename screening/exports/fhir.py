@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any, NamedTuple, Self
 from uuid import UUID, uuid5
 
@@ -102,6 +103,11 @@ class Form:
             name: {value: local(f"{name}.{value}", label) for value, label in options(field)}
             for name, field in self.fields.items()
         }
+        self.item = lru_cache(maxsize=4096, typed=True)(self.new_item)
+        self.blank = dict.fromkeys(self.fields)
+        self.asked_of_informant = [
+            name for step in self.model.steps_in(Part.INFORMANT) for name in step.fields
+        ]
 
     def questionnaire(self) -> Resource:
         items = [
@@ -128,15 +134,18 @@ class Form:
 
     def answered_items(self, answers: Answers) -> list[Resource]:
         items = [
-            {"linkId": name, "text": self.texts[name], "answer": self.answer(name, answers[name])}
+            self.item(name, tuple(value) if type(value) is list else value)
             for name in self.fields
-            if answers.get(name) is not None
+            if (value := answers.get(name)) is not None
         ]
         return grouped(items, self.instrument.panels)
 
+    def new_item(self, name: str, value: Any) -> Resource:
+        return {"linkId": name, "text": self.texts[name], "answer": self.answer(name, value)}
+
     def answer(self, name: str, value: Any) -> list[Resource]:
         if codings := self.codings[name]:
-            chosen = (value or ["none"]) if isinstance(value, list) else [value]
+            chosen = (value or ["none"]) if isinstance(value, tuple) else [value]
             return [{"valueCoding": codings[each]} for each in chosen]
         return [{"valueString" if isinstance(value, str) else "valueDecimal": value}]
 
@@ -157,8 +166,7 @@ class Form:
 
     def informants(self, visit: Visit, subject: Resource) -> Iterator[Resource]:
         field = self.instrument.informant_field
-        asked = [name for step in self.model.steps_in(Part.INFORMANT) for name in step.fields]
-        if field and not visit.answers.keys().isdisjoint(asked):
+        if field and not visit.answers.keys().isdisjoint(self.asked_of_informant):
             who = visit.answers.get(field)
             yield present(
                 resourceType="RelatedPerson",
@@ -170,7 +178,7 @@ class Form:
     def observations(
         self, visit: Visit, subject: Resource, response: Resource
     ) -> Iterator[Resource]:
-        for score in self.instrument.record_scores(dict.fromkeys(self.fields) | visit.answers):
+        for score in self.instrument.record_scores(self.blank | visit.answers):
             if score.value is None:
                 continue
             loinc = {"system": LOINC, "code": score.code}
@@ -206,7 +214,8 @@ def grouped(
     items: list[Resource], panels: Sequence[Panel], *, is_definition: bool = False
 ) -> list[Resource]:
     """A panel's items go last, under the lead-in that they need."""
-    others = [item for item in items if not any(item["linkId"] in each.items for each in panels)]
+    in_panels = {name for panel in panels for name in panel.items}
+    others = [item for item in items if item["linkId"] not in in_panels]
     for panel in panels:
         about = (
             {"type": "group", "code": [{"system": LOINC, "code": panel.loinc}]}

@@ -1,6 +1,5 @@
 """The job that writes an export."""
 
-import json
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -11,6 +10,7 @@ from django.db.models import Count, QuerySet, TextChoices
 from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
+from pydantic_core import to_json
 
 from questionnaires.models import VERSIONS, questionnaire_of
 from screening.exports import fhir, fhir_referrals
@@ -19,7 +19,7 @@ from screening.exports.records import Record, add_messages, record_batches
 from screening.exports.referrals import TABLE, ReferralTable
 from screening.exports.unidentified import Disguise
 from screening.jobs import JobFailed, Run
-from screening.records.bulk import larger_cache
+from screening.records.bulk import collecting_seldom, larger_cache
 from screening.records.models import Screening
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
@@ -125,8 +125,7 @@ class Export:
     def fhir(self) -> None:
         with self.archive("fhir") as zipped, translation.override("en"):
             for name, resources in self.bundles():
-                bundle = json.dumps(fhir.transaction(resources), ensure_ascii=False)
-                zipped.writestr(f"{name}.json", bundle)
+                zipped.writestr(f"{name}.json", to_json(fhir.transaction(resources)))
 
     def bundles(self) -> Iterator[tuple[str, list[dict[str, Any]]]]:
         slugs = [layout.form for layout in self.layouts]
@@ -172,6 +171,6 @@ def write_export(run: Run, choices: dict[str, str], kind: str, identified: bool)
     export.advance(0)
     run.holds([])
     writers = {"csv": export.csv, "xlsx": export.xlsx, "pdf": export.pdf, "fhir": export.fhir}
-    with larger_cache(megabytes=40):
+    with larger_cache(megabytes=40), collecting_seldom():
         writers[kind]()
     return {"screenings": export.done}

@@ -1,6 +1,5 @@
 """The jobs of an import: checking the file, storing its sound rows, and undoing that."""
 
-import gc
 import json
 from collections import Counter
 from collections.abc import Iterator
@@ -47,24 +46,13 @@ def site_for(run: jobs.Run, site_id: int) -> Site:
 
 
 @contextmanager
-def collecting_seldom() -> Iterator[None]:
-    """A batch makes many objects and few cycles. Looking for those often is slow."""
-    usual = gc.get_threshold()
-    gc.set_threshold(100_000)
-    try:
-        yield
-    finally:
-        gc.set_threshold(*usual)
-
-
-@contextmanager
 def opened(run: jobs.Run, upload: Upload) -> Iterator[tuple[Table, Site, Choices]]:
     owner, site = cast(Account, run.job.owner), site_for(run, upload.site)
     choices = Choices.load(upload.choices, owner) if upload.choices else Choices()
     headings = columns.headings_for(upload.kind, choices.columns)
     try:
         with (
-            collecting_seldom(),
+            bulk.collecting_seldom(),
             jobs.open_file(StoredFile.objects.get(pk=upload.upload, owner=owner)) as file,
             open_table(cast(BinaryIO, file), headings, LIMITS, may_repeat=True) as table,
         ):

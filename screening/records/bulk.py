@@ -3,12 +3,13 @@ Reading and writing rows without building a query each time, which is most of wh
 import would otherwise cost. Each does what the ORM's call of that kind does.
 """
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, partial
 from itertools import islice
-from operator import attrgetter
+from operator import itemgetter
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -63,9 +64,13 @@ def preparer(field: Any, vendor: str) -> Callable[[Sequence[Any]], Sequence[Any]
     if isinstance(kind, models.JSONField):
         adapt = database.ops.adapt_json_value
         return lambda values: [None if value is None else adapt(value, None) for value in values]
+    if isinstance(kind, models.DateTimeField):
+        prepare = database.ops.adapt_datetimefield_value
+    else:
+        prepare = partial(field.get_db_prep_save, connection=database)
 
     def prepare_each_once(values: Sequence[Any]) -> Sequence[Any]:
-        stored = {each: each and field.get_db_prep_save(each, database) for each in set(values)}
+        stored = {each: each and prepare(each) for each in set(values)}
         return [stored[value] for value in values]
 
     return prepare_each_once
@@ -133,6 +138,13 @@ def new(model: type[Row], **values: Any) -> Row:
     return row
 
 
+def from_values(model: type[Row], values: Sequence[Any]) -> Row:
+    """As `model(*values)`, with a value for every field, and quicker."""
+    row = model.__new__(model)
+    vars(row).update(zip(fields_of(model), values, strict=True), _state=ModelState())
+    return row
+
+
 def insert(records: Sequence[models.Model]) -> None:
     """As `bulk_create`, except that numbered rows do not learn their ids."""
     if not records:
@@ -141,7 +153,8 @@ def insert(records: Sequence[models.Model]) -> None:
     names = [
         name for name, field in fields_of(model).items() if field is not model._meta.auto_field
     ]
-    insert_values(model, names, map(attrgetter(*names), records))
+    # Past the descriptors of foreign keys, which are slow.
+    insert_values(model, names, map(itemgetter(*names), map(vars, records)))
     for record in records:
         record._state.adding = False
 
@@ -174,6 +187,17 @@ def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[An
     if columns:
         with connection.cursor() as cursor:
             cursor.executemany(statement, list(zip(*columns, strict=True)))
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """A batch makes many objects and few cycles. Looking for those often is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager

@@ -21,6 +21,8 @@ from tests.support.sync_client import SyncClient
 SMALL, LARGE = 20_000, 200_000
 IMPORTED_ROWS = 20_000
 DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
+# At the larger size. The smaller shows whether memory stays flat.
+EXPORT_SECONDS = {"csv": 10, "xlsx": 40, "fhir": 60}
 
 
 def meanwhile(work: Callable[[], Page], probe: Callable[[], Any]) -> tuple[Page, float, list[Any]]:
@@ -111,11 +113,11 @@ def monthly_report(desk: RemoteDesk, where: str) -> Figure:
 def on_one_database(server: Server, secret: str, size: int, database: str) -> Iterator[Figure]:
     desk, where = RemoteDesk(server, "demo-admin", secret), f"{size:,} screenings, {database}"
     yield dashboard(desk, where)
-    yield from export(server, desk, f"CSV export, {where}", 20)
-    yield from export(server, desk, f"unidentified CSV export, {where}", 20, identified=False)
-    if (size, database) == (SMALL, "SQLite"):
-        for kind in ("xlsx", "fhir"):
-            yield from export(server, desk, f"{kind.upper()} export, {where}", kind=kind)
+    budgets = EXPORT_SECONDS if size == LARGE else dict.fromkeys(EXPORT_SECONDS)
+    for kind, budget in budgets.items():
+        yield from export(server, desk, f"{kind.upper()} export, {where}", budget, kind=kind)
+    unidentified = f"unidentified CSV export, {where}"
+    yield from export(server, desk, unidentified, budgets["csv"], identified=False)
     yield monthly_report(desk, where)
     yield from importing(desk, SyncClient.over_http(server.url, "demo-worker-2", secret), where)
 
