@@ -7,6 +7,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from django.utils.translation import gettext as _
+from pydantic_core import to_json
 
 from modeling.tables import RowNumber, Table
 from questionnaires.models import Answers
@@ -93,7 +94,7 @@ class Plan:
         ):
             return
         # Within a file the fields are in one order, so their values say all.
-        answers = 0 if self.kind == PEOPLE else hash(str([*row.checked.answers.values()]))
+        answers = 0 if self.kind == PEOPLE else hash(to_json([*row.checked.answers.values()]))
         occasion = (row.person_id, row.day)
         first, first_answers = self.earlier.setdefault(occasion, (row.number, answers))
         if answers != first_answers:

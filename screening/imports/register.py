@@ -31,16 +31,16 @@ class Question(NamedTuple):
 
 
 @cache
-def signing_key(secret: str) -> bytes:
-    """As in Django's salted_hmac, which works it out again for every call."""
-    return hashlib.sha256(f"import{secret}".encode()).digest()
+def signer(secret: str) -> hmac.HMAC:
+    """As Django's salted_hmac, which works the key out again for every call. Copy it to use it."""
+    return hmac.new(hashlib.sha256(f"import{secret}".encode()).digest(), digestmod="sha256")
 
 
 def derived_id(*facts: object) -> UUID:
     """The same for the same facts. It is keyed, so that an erased person's id tells nothing."""
-    message = "\n".join(map(str, facts)).encode()
-    digest = hmac.new(signing_key(settings.SECRET_KEY), message, "sha256").digest()
-    return UUID(bytes=digest[:16], version=4)
+    signature = signer(settings.SECRET_KEY).copy()
+    signature.update("\n".join(map(str, facts)).encode())
+    return UUID(bytes=signature.digest()[:16], version=4)
 
 
 def clues(entry: Entry, key: str) -> Iterator[tuple[object, ...]]:

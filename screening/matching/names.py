@@ -18,7 +18,10 @@ _AS_WRITTEN = [(re.compile(pattern), usual) for pattern, usual in spellings.AS_W
 _IN_LATIN = [(re.compile(pattern), usual) for pattern, usual in spellings.IN_LATIN]
 _RELATION = re.compile(spellings.RELATION, re.IGNORECASE)
 _COURTESY = re.compile(spellings.COURTESY)
-_DOUBLED = re.compile(r"([a-z])\1+")
+_NASAL, _SILENT = re.compile(spellings.NASAL), re.compile(spellings.SILENT)
+_VOWEL, _NUMBER = re.compile(f"[{spellings.VOWELS}]"), re.compile("[0-9]+")
+_APOSTROPHE = re.compile("['’]")
+_DOUBLED = re.compile(r"([a-z])(?=\1)")
 
 
 def in_latin(text: str) -> str:
@@ -40,7 +43,7 @@ def _sound(word: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _words(name: str) -> list[str]:
-    return words_of(re.sub("['’]", "", name))
+    return words_of(_APOSTROPHE.sub("", name))
 
 
 def sounds(name: str) -> list[str]:
@@ -51,19 +54,22 @@ def sounds(name: str) -> list[str]:
     return [*filter(None, own)] or [*filter(None, spoken)]
 
 
+def _undoubled(letters: str) -> str:
+    return _DOUBLED.sub("", letters)
+
+
 @lru_cache(maxsize=8192)
 def _outline(sound: str) -> str:
-    bare = re.sub(spellings.NASAL, "n", re.sub(spellings.SILENT, "", sound))
-    return _DOUBLED.sub(r"\1", bare)
+    return _undoubled(_NASAL.sub("n", _SILENT.sub("", sound)))
 
 
 def _consonants(outline: str) -> str:
-    return _DOUBLED.sub(r"\1", re.sub(f"[{spellings.VOWELS}]", "", outline))
+    return _undoubled(_VOWEL.sub("", outline))
 
 
 @lru_cache(maxsize=8192)
 def _key_letters(sound: str) -> str:
-    return re.sub("[0-9]", "", _consonants(_outline(sound))).replace("m", "n")
+    return _NUMBER.sub("", _consonants(_outline(sound))).replace("m", "n")
 
 
 @lru_cache(maxsize=1024)
@@ -71,7 +77,7 @@ def name_key(name: str) -> str:
     """Names that are the same have one key, so an index finds them. Many others share it."""
     words = sounds(name)
     letters = {letter for word in words for letter in _key_letters(word)}
-    numbers = sorted(re.findall("[0-9]+", " ".join(words)))
+    numbers = sorted(_NUMBER.findall(" ".join(words)))
     return "".join([*sorted(letters), *numbers])[:LONGEST_KEY] or "".join(words)[:1]
 
 

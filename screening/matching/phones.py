@@ -12,7 +12,9 @@ SHORTEST, LONGEST_NATIONAL = 7, 10
 
 def national_digits(text: str) -> str:
     """The number as it is within its country, where the text shows which part that is."""
-    plain = "".join(str(unicodedata.digit(sign, sign)) for sign in text).strip()
+    plain = text.strip()
+    if not plain.isascii():
+        plain = "".join(str(unicodedata.digit(sign, sign)) for sign in plain)
     if plain.startswith(("+", "00")):
         with suppress(phonenumbers.NumberParseException):
             return str(phonenumbers.parse(re.sub("^00", "+", plain)).national_number)
@@ -22,9 +24,11 @@ def national_digits(text: str) -> str:
 
 def numbers_in(text: str) -> list[str]:
     """A register's cell may hold two."""
-    parts = [*map(national_digits, re.split("[,;/]", text))]
-    whole = [digits for digits in parts if len(digits) >= SHORTEST]
-    return whole if len(whole) > 1 else [*filter(None, [national_digits(text)])]
+    if len(parts := re.split("[,;/]", text)) > 1:
+        whole = [digits for digits in map(national_digits, parts) if len(digits) >= SHORTEST]
+        if len(whole) > 1:
+            return whole
+    return [*filter(None, [national_digits(text)])]
 
 
 def same_phone(first: str, second: str) -> bool:

@@ -147,9 +147,8 @@ class Ledger:
         if kind == "referred":
             data["referral"] = str(pk)
         author, day = origin.author, origin.day or self.day_of(origin.at or at, person_id)
-        # By position, which is several times quicker than by name.
         values = (pk, record, kind, data, *author, at, day, self.now, seen, origin.held)
-        fact = Fact(*values)  # type: ignore[misc]
+        fact = bulk.from_values(Fact, values)
         self.facts[record].append(fact)
         self.added.append(fact)
         self.histories.pop(kept, None)
