@@ -8,8 +8,6 @@ from functools import partial
 from itertools import islice
 from typing import BinaryIO, TextIO
 
-from charset_normalizer import from_bytes
-
 from modeling.tables.header import SEARCHED_ROWS, Naming, Sheet, find_header
 from modeling.tables.limits import Limits, TableError, gettext_noop
 
@@ -24,6 +22,8 @@ UNREADABLE = gettext_noop(
 @contextmanager
 def read_delimited(file: BinaryIO, naming: Naming, limits: Limits) -> Iterator[list[Sheet]]:
     """The whole file is checked first, so none is half imported."""
+    from charset_normalizer import from_bytes  # a megabyte that most web processes never need
+
     matches = from_bytes(_telling_bytes(file), cp_isolation=ENCODINGS, threshold=10)
     # Not the best guess: with one rare name, that can be Windows-1252 for sound UTF-8.
     match = min(matches, key=lambda each: ENCODINGS.index(each.encoding), default=None)

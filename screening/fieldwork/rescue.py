@@ -6,8 +6,6 @@ from datetime import timedelta
 from typing import Annotated, Any, Literal, cast
 from uuid import UUID
 
-from cryptography.exceptions import InvalidTag
-from cryptography.hazmat.primitives.ciphers.aead import AESGCM
 from django import forms
 from django.core.exceptions import PermissionDenied
 from django.db import transaction
@@ -56,6 +54,10 @@ def open_file(content: bytes, actor: Account) -> tuple[Phone, list[Arrival]]:
     phone = find_phone(file.phone, file.worker)
     if not phone or not colleagues_of(actor).filter(pk=phone.worker_id).exists():
         raise forms.ValidationError(_("This file is not from a health worker of your sites."))
+    # Seldom needed, and it would add megabytes to every server.
+    from cryptography.exceptions import InvalidTag
+    from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
     cipher = AESGCM(bytes(phone.key))
     try:
         opened = (cipher.decrypt(r[:NONCE_BYTES], r[NONCE_BYTES:], None) for r in file.records)
