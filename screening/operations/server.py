@@ -69,6 +69,8 @@ def preload() -> WSGIApplication:
     charts.warm()
     if settings.REDIS_URL:
         import_module("screening.jobs.broker")
+    gc.collect()
+    web.return_free_memory()
     gc.freeze()
     return application
 

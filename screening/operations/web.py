@@ -52,6 +52,12 @@ def share_one_heap() -> None:
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 
+def return_free_memory() -> None:
+    """glibc keeps what was freed while loading, and each forked process would count it."""
+    with suppress(AttributeError):
+        ctypes.CDLL(None).malloc_trim(0)
+
+
 def allow_connections() -> int:
     """Raises the limit on open files, often 1,024, and returns how many connections fit."""
     allowed, most = resource.getrlimit(resource.RLIMIT_NOFILE)
