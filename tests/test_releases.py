@@ -6,6 +6,8 @@ import pytest
 import requests
 
 from tests.support.factories import PASSWORD
+from tests.support.field_app import FieldApp
+from tests.support.office import Office
 from tests.support.programme import Admin, connect, query
 from tests.support.server import ROOT, Server
 
@@ -51,3 +53,20 @@ def test_its_database_and_its_phones_queue_open(release, tmp_path):
             assert (page.status_code, page.history) == (200, [])
     now = query(server, "SELECT id, advice, probability FROM records_screening")
     assert set(screenings) < set(now)
+
+
+# The first release's backup and phones have tests of their own.
+@pytest.mark.browser
+@pytest.mark.parametrize("release", RELEASES[1:], ids=lambda folder: folder.name)
+def test_its_backup_its_phone_and_its_rescue_file_open(release, tmp_path, new_page):
+    server = Server(tmp_path, RESULT_MONTHS="1200", WEB_PROCESSES="1")
+    server.manage("restore", release / "backup.zip")
+    with server, Office(server) as office:
+        app = FieldApp(new_page(), server.url)
+        app.page.context.route("**/field/api/**", lambda route: route.abort())
+        app.load_storage(json.loads((release / "storage.json").read_bytes())).unlock()
+        assert app.steps("Fictional Queued") == ["chase"]
+        app.open_person("Fictional Draft")
+        app.begin()
+        app.page.locator("[data-step=iqcode_9]").wait_for()
+        assert office.import_rescue_file(release / "rescue.json") == {"new": 4}

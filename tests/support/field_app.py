@@ -40,6 +40,16 @@ ANSWER_QUESTIONS = """async ([answers, until]) => {
 }"""
 
 
+SAVE_STORAGE = """async () => {
+  const done = (request) => new Promise((end) => (request.onsuccess = () => end(request.result)));
+  const database = await done(indexedDB.open("memorycheck-field"));
+  const all = (name) => done(database.transaction(name).objectStore(name).getAll());
+  const base64 = (bytes) => btoa(Array.from(bytes, (byte) => String.fromCharCode(byte)).join(""));
+  const asText = (key, value) =>
+    ["salt", "sealed"].includes(key) ? base64(new Uint8Array(value)) : value;
+  return JSON.stringify({ vaults: await all("vaults"), rows: await all("rows") }, asText, 1);
+}"""
+
 LOAD_STORAGE = """async ({ vaults, rows }) => {
   const bytes = (base64) => Uint8Array.from(atob(base64), (sign) => sign.charCodeAt(0));
   const revive = (key, value) => (["salt", "sealed"].includes(key) ? bytes(value) : value);

@@ -50,7 +50,7 @@ def test_harm_is_shown_to_staff_and_is_in_no_pdf(client):
     assert "seen at the clinic today" in printed
     assert not any(word in printed.lower() for word in ("of harm", "concern", "household"))
     client.force_login(AccountFactory(role="reviewer", sites=[visit.site]))
-    assert "Signs of harm" in client.get(f"/review/screenings/{visit.pk}/").text
+    assert "Signs of harm" in client.get(f"/staff/screenings/{visit.pk}/").text
 
 
 def check_in(family, **answers):
