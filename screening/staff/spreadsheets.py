@@ -1,18 +1,15 @@
 """Writing CSV and XLSX in flat memory, so that text stays text and numbers stay numbers."""
 
-import codecs
 import csv
 import io
-import zipfile
+import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import date
 from functools import lru_cache
-from itertools import chain
 from typing import IO, Any
 
 from modeling.tables import safe_cell
-from screening.records.bulk import batches
-from screening.staff.workbooks import ROWS_A_WRITE, Workbook
 
 CSV = "text/csv; charset=utf-8"
 XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
@@ -22,17 +19,60 @@ Rows = Iterable[Sequence[Any]]
 
 def write_csv(file: IO[bytes], headings: Sequence[str], rows: Rows) -> None:
     # Without the byte order mark, Excel garbles every script but Latin.
-    file.write(codecs.BOM_UTF8)
-    # Most texts are a few codes, over and over.
-    safe = lru_cache(maxsize=4096)(safe_cell)
-    lines = ([safe(cell) if type(cell) is str else cell for cell in row] for row in rows)
-    for batch in batches(chain([headings], lines), ROWS_A_WRITE):
-        csv.writer(text := io.StringIO()).writerows(batch)
-        file.write(text.getvalue().encode())
+    text = io.TextIOWrapper(file, "utf-8-sig", newline="")
+    try:
+        # Most texts are a few codes, over and over.
+        writer, safe = csv.writer(text), lru_cache(maxsize=1024)(safe_cell)
+        writer.writerow(headings)
+        writer.writerows(
+            [safe(cell) if type(cell) is str else cell for cell in row] for row in rows
+        )
+    finally:
+        text.detach()  # The file is the caller's to close.
+
+
+class Workbook:
+    def __init__(self, book: Any) -> None:
+        self.book = book
+        self.bold = book.add_format({"bold": True, "text_wrap": True, "valign": "top"})
+        # As text, or Excel would take a line that begins with a dash for a formula.
+        self.prose = book.add_format({"text_wrap": True, "valign": "top", "num_format": "@"})
+
+    def add_sheet(
+        self,
+        title: str,
+        headings: Sequence[str],
+        rows: Rows,
+        widths: Sequence[int] = (),
+        *,
+        is_prose: bool = False,
+    ) -> None:
+        sheet = self.book.add_worksheet(title[:31])
+        sheet.freeze_panes(1, 0)
+        sheet.set_column(0, len(headings) - 1, 16)
+        for column, width in enumerate(widths):
+            sheet.set_column(column, column, width, self.prose if is_prose else None)
+        sheet.write_row(0, 0, headings, self.bold)
+        for number, row in enumerate(rows, 1):
+            for column, cell in enumerate(row):
+                if cell is None or cell == "":
+                    continue
+                if isinstance(cell, int | float):
+                    sheet.write_number(number, column, cell)
+                elif isinstance(cell, date):
+                    sheet.write_datetime(number, column, cell)
+                elif (text := str(cell)).startswith("<r>"):
+                    # Whole, XlsxWriter would take it for its own markup and not escape it.
+                    sheet.write_rich_string(number, column, text[0], text[1], text[2:])
+                else:
+                    sheet.write_string(number, column, text)
 
 
 @contextmanager
 def workbook(file: IO[bytes]) -> Iterator[Workbook]:
-    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
-        yield (book := Workbook(archive))
-        book.finish()
+    import xlsxwriter
+
+    with tempfile.TemporaryDirectory() as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        with xlsxwriter.Workbook(file, {**options, "default_date_format": "yyyy-mm-dd"}) as book:
+            yield Workbook(book)
