@@ -5,10 +5,10 @@ from functools import wraps
 from typing import Any
 
 from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest
+from django.http import Http404, HttpRequest
 from django.http.response import HttpResponseBase
 
-from screening.records.models import Account
+from screening.records.models import Account, Revision
 from screening.records.permissions import Permission
 
 View = Callable[..., HttpResponseBase]
@@ -36,7 +36,10 @@ def requires(
             demand(request, permission)
             if to_post and request.method == "POST":
                 demand(request, to_post)
-            return view(request, *args, **kwargs)
+            try:
+                return view(request, *args, **kwargs)
+            except Revision.DoesNotExist:  # Erased while its page was being read.
+                raise Http404 from None
 
         return guarded
 

@@ -13,7 +13,7 @@ from screening.staff.listing import Filters, choice, day, several
 NEWEST_FIRST = ["-taken_on", "-received_at"]
 FORMS = [(form, instrument.title) for form, instrument in SCORED.items()]
 COUNTED, NO_ADVICE = "counted", "none"
-KINDS = [("check", _("Screenings")), ("care", _("Care visits"))]
+KINDS = [("check", _("Screenings")), (CARE.slug, _("Care visits"))]
 
 
 def counted(screenings: QuerySet[Screening]) -> QuerySet[Screening]:
@@ -37,7 +37,7 @@ class ScreeningFilters(Filters):
     )
 
     def of_kind(self, records: QuerySet[Screening], _name: str, kind: str) -> Any:
-        return (records.filter if kind == "care" else records.exclude)(form=CARE.slug)
+        return (records.filter if kind == CARE.slug else records.exclude)(form=CARE.slug)
 
     def with_advice(self, records: QuerySet[Screening], _name: str, advice: list[str]) -> Any:
         return records.filter(advice__in=["" if each == NO_ADVICE else each for each in advice])

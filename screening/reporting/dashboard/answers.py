@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 from django.utils.translation import gettext_lazy as _
 
+from screening.instruments import CARE
 from screening.reporting import indicators
 from screening.reporting.counting import Indicator, Tally
 from screening.reporting.dashboard.panel import Links
@@ -53,7 +54,9 @@ def answers(selection: Selection, links: Links) -> list[Answer]:
 
     def figure(indicator: Indicator) -> Figure:
         is_visits = indicator is indicators.CARE_VISITS
-        link = links.screenings(kind="care", form="") if is_visits else links.people(indicator.key)
+        link = (
+            links.screenings(kind=CARE.slug, form="") if is_visits else links.people(indicator.key)
+        )
         return Figure(indicator, tally.figure(indicator), link)
 
     return [

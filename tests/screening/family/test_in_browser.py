@@ -137,7 +137,7 @@ def test_errors_queries_the_urgent_page_and_the_notice(phone):
     family.open("/privacy/")
     family.start("ahead")
     family.tap("text=Continue")
-    assert "Please check" in family.text
+    assert "Tick any that are true" in family.page.inner_text(".error")
     family.answer_all(UK_WOMAN, stop_at="body_size")
     family.answer(family.step, {"bmi": 62})
     assert "62 is unusual" in family.text
@@ -185,7 +185,7 @@ def test_imperial_units_local_digits_and_decimal_commas_give_the_metric_result(f
         family.answer_all(risk_answers(**{"bmi": None, "depression": 1, **typed}))
         checked = family.text
         family.finish()
-        return checked, family.text
+        return checked, family.text.replace(family.link, "")
 
     imperial = result_with(height_ft=5, height_in=4, weight_st=10, weight_lb=3)[1]
     assert imperial == result_with(height_cm="162,56", weight_kg=64.86)[1]

@@ -143,4 +143,5 @@ def test_a_familys_two_taps(running, office, rival):
         assert {reply.status_code for reply in replies} <= {302, 404}
         revisions = f"Revision.objects.filter(screening__person={pk!r})"
         kept = office(f"[Person.objects.filter(pk={pk!r}).count(), {revisions}.count()]")
-        assert kept == ([0, 0] if "delete" in rival else [1, 1])
+        # Finishing after a half was cleared revises the result to that of the other half.
+        assert kept in {"clear": [[1, 1], [1, 2]], "again": [[1, 1]]}.get(rival, [[0, 0]])
