@@ -5,9 +5,11 @@ import signal
 import socket
 import subprocess
 import sys
+import tempfile
 import time
 import urllib.request
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -90,8 +92,21 @@ class Server(Service):
         self.command = [sys.executable, self.root / "manage.py", "serve", "--port", self.port]
         self.options = {"env": self.environment}
 
+    def skip_migrating(self):
+        """Every migration takes seconds, so an empty SQLite database is made once and copied."""
+        database = self.data_dir / "memorycheck.sqlite3"
+        if self.root == ROOT and not (database.exists() or "DATABASE_URL" in self.environment):
+            database.touch(0o600)
+            database.write_bytes(empty_database())
+
+    def start(self):
+        self.skip_migrating()
+        return super().start()
+
     def manage(self, *arguments):
         """Runs a command on this server's data, and returns what it printed."""
+        if arguments[0] == "demo":
+            self.skip_migrating()
         command = [sys.executable, self.root / "manage.py", *map(str, arguments)]
         done = subprocess.run(command, env=self.environment, capture_output=True, text=True)
         assert done.returncode == 0, done.stderr
@@ -117,3 +132,10 @@ class Server(Service):
         with suppress(OSError), urllib.request.urlopen(f"{self.url}/healthz", timeout=5):
             return True
         return False
+
+
+@cache
+def empty_database():
+    with tempfile.TemporaryDirectory() as folder:
+        Server(folder).manage("migrate")
+        return (Path(folder) / "memorycheck.sqlite3").read_bytes()
