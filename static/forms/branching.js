@@ -12,8 +12,14 @@ export function holds({ name, one_of: wanted, at_least: least }, values) {
 export const isSkipped = (step, answers) => step.skip_if.some((each) => holds(each, answers));
 
 /** @type {(step: Step, answers: Answers) => boolean} */
-export const isAnswered = ({ fields, required }, answers) =>
-  fields.every((name) => name in answers) && required.every((name) => answers[name] !== null);
+export const wasAsked = ({ fields }, answers) => fields.every((name) => name in answers);
+
+/**
+ * A worker can opt out of a required question, so her app goes by `wasAsked`.
+ * @type {(step: Step, answers: Answers) => boolean}
+ */
+export const isAnswered = (step, answers) =>
+  wasAsked(step, answers) && step.required.every((name) => answers[name] !== null);
 
 /**
  * An answer that was given in time can still be corrected.

@@ -14,8 +14,9 @@ USUAL = {"agreed": 1, "informant": "child", "informant_years": 40, "rapid_declin
 
 # Taps from inside the page, which is ten times quicker than one Playwright click for each answer.
 ANSWER_QUESTIONS = """async ([answers, until]) => {
-  let form;
+  let form, screens = 0;
   while ((form = document.querySelector("form[data-step]")) && form.dataset.step !== until) {
+    if (++screens > 100) throw new Error(`${form.dataset.step} is asked again and again`);
     let isTapped = false;
     for (const control of [...form.elements].filter(({ name }) => name && name !== "unknown")) {
       const answer = answers[control.name];

@@ -1,6 +1,6 @@
 // Asks a form's questions, one a screen, in the markup that the site's own forms render.
 import { NONE, UNKNOWN, inWords } from "../../forms/answers.js";
-import { isAnswered, isTooLate } from "../../forms/branching.js";
+import { isTooLate, wasAsked } from "../../forms/branching.js";
 import { drawQuestion, listenTo, typedIn } from "../../forms/question.js";
 import { button, go, goOn, h, href, oneAtATime, redraw } from "../dom.js";
 import { changed, draftAt, finish, isChanged, keyOf, saveDraft, stepsOf, whichOf } from "../drafts.js";
@@ -35,7 +35,7 @@ async function answer(book, drawn, step, given) {
   const isNew = !earlier.isMending && Object.keys(changed(earlier.answers, given)).length > 0;
   const answered_at = { ...earlier.answered_at, ...(isNew && { [step.slug]: Date.now() }) };
   const draft = { ...earlier, answers, answered_at, typing: null };
-  const next = stepsOf(draft).find((each) => !isAnswered(each, draft.answers));
+  const next = stepsOf(draft).find((each) => !wasAsked(each, draft.answers));
   const mustReview = draft.isMending || secondLook(draft);
   if (draft.answers.urgent_signs?.length || !(next || mustReview)) return showResult(book, draft);
   await saveDraft(book, draft);
@@ -82,7 +82,7 @@ function question(book, draft, steps, step) {
 
 function answersList(book, draft, steps) {
   const { fields } = questionnaire(draft.form, draft.version);
-  const next = steps.find((step) => !isAnswered(step, draft.answers));
+  const next = steps.find((step) => !wasAsked(step, draft.answers));
   const changes = draft.isMending ? changed(draft.stored, draft.answers) : {};
   const checked = draft.isMending && historyFor(personOf(book, draft.person.id)).checks.get(draft.screening_id);
   const review = checked?.review;
@@ -107,7 +107,7 @@ function answersList(book, draft, steps) {
     next && isChanged(draft)
       ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
       : button("button.button", words.see_result, () => showResult(book, latest(book, draft))),
-    h("ul.rows", steps.filter((step) => isAnswered(step, draft.answers)).map(row)),
+    h("ul.rows", steps.filter((step) => wasAsked(step, draft.answers)).map(row)),
     button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
   ];
 }
@@ -117,6 +117,6 @@ export function check({ book }, personId, which, slug) {
   const draft = draftAt(book, personId, which);
   if (!draft) return null;
   const steps = stepsOf(draft);
-  const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !isAnswered(each, draft.answers)));
+  const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !wasAsked(each, draft.answers)));
   return step ? question(book, draft, steps, step) : answersList(book, draft, steps);
 }
