@@ -64,7 +64,7 @@ def test_local_digits_words_and_capitals_are_read_as_in_a_file():
         (risk_answers(bmi=900), 422, "bmi: Enter a number"),
         (risk_answers(bmi={"value": 20}), 422, "bmi: Give a number"),
         (risk_answers(id=[1]), 422, "id: Give text"),
-        ({"age": 80, "depresion": 1}, 422, "depresion: Not a field"),
+        ({"age": 80, "depressoin": 1}, 422, "depressoin: Not a field"),
         ('{"age": 80, "Age": 70}', 400, "age: given twice"),
         ('{"age": 80, "bmi": NaN}', 400, "JSON object"),
         ([risk_answers()], 400, "JSON object"),

@@ -27,7 +27,7 @@ def days_ago(days):
 
 def test_what_has_expired_goes_and_the_rest_stays(tmp_path):
     for age, days_left in ((31, -1), (29, 1)):
-        Journey.objects.create(person=PersonFactory(name=age), changed_at=days_ago(age))
+        Journey.objects.create(person=PersonFactory(name=str(age)), changed_at=days_ago(age))
         stored = jobs.save_file(io.BytesIO(b"x"), name=str(age), owner=None)
         StoredFile.objects.filter(pk=stored.pk).update(expires_at=days_ago(-days_left))
         Session.objects.create(session_key=age, expire_date=days_ago(-days_left))

@@ -9,6 +9,7 @@ from django.test import Client
 from screening.fieldwork.rescue import import_rescue_file
 from screening.imports import work
 from screening.records import services
+from screening.records.actions import Action
 from screening.records.models import AuditEvent, Facility, Flag, Person, Referral, Screening
 from tests.support.answers import memory_answers
 from tests.support.data_desk import Desk
@@ -24,6 +25,8 @@ pytestmark = pytest.mark.pathway
 ANSWERS = memory_answers(
     errors=3, rapid_decline=1, iqcode_1=1, iqcode_2=1, iqcode_3=1, country="IN"
 )
+# How a person comes onto the books differs by door.
+ENTERING = [Action.REGISTER, Action.CHANGE_PERSON, Action.JUDGE_NEED]
 
 
 def as_csv(**row):
@@ -49,7 +52,7 @@ def stored_about(person):
             referral.facility,
         ],
         "audit": [
-            (entry.action, names[entry.subject]) for entry in entries if entry.action != "register"
+            (entry.action, names[entry.subject]) for entry in entries.exclude(action__in=ENTERING)
         ],
     }
 
@@ -74,6 +77,9 @@ def test_one_visit_and_referral_give_the_same_rows_by_every_door(site, worker, r
     family.start("changes", f"/s/{site.code}/")
     family.answer_all(ANSWERS | {"onset": "weeks"})
     family.both_halves(ANSWERS | {"onset": "weeks"})
+    # Only a family that can be reached can be referred.
+    contact = {"name": "Zubeida", "age": 82, "phone": "98765 43210", "consent": "proxy"}
+    family.post(contact | {"village": site.village_set.first().pk}, f"{family.link}contact/")
 
     first, *others = map(
         stored_about,
@@ -83,10 +89,11 @@ def test_one_visit_and_referral_give_the_same_rows_by_every_door(site, worker, r
             by_phone(SyncClient, "Kamla", rescued=True),
             by_phone(OldSyncClient, "Ruth", rescued=True),
             referred_in_console("Paper"),
-            referred_in_console(""),
+            referred_in_console("Zubeida"),
         ],
     )
-    assert others == [first] * 5
+    for other in others:
+        assert other == first
     assert (first["steps"]["need_due"], first["flags"]) == (due_on, {"read_backwards"})
     assert first["audit"] == [("screen", "screening"), ("refer", "referral")]
 
