@@ -29,7 +29,8 @@ def phone(new_page, server, scripts, pages_checked):
     faults = []
 
     def check_page(page):
-        content = page.inner_text("main")
+        # Most questions differ only in their words.
+        content = re.sub(r'"[^"]*"|>[^<]*', "", page.inner_html("main"))
         if scripts and content not in pages_checked:
             assert_accessible(page)
             pages_checked.add(content)

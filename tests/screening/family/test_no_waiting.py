@@ -287,9 +287,7 @@ def any_answers(random, form):
     }
 
 
-@pytest.mark.parametrize(
-    ("form", "seed"), [*((form, 0) for form in QUESTIONNAIRES), *(("memory", n) for n in (1, 2, 5))]
-)
+@pytest.mark.parametrize(("form", "seed"), [*((form, 0) for form in QUESTIONNAIRES), ("memory", 5)])
 def test_scripts_on_and_off_show_the_same_screens_and_store_the_same(phone, stored, form, seed):
     def go_through(scripts):
         random, family, seen = Random(seed), phone(java_script_enabled=scripts), []

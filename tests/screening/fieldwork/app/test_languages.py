@@ -18,8 +18,8 @@ STEPS = ["words_repeated", "knows_year", "words_recalled", "informant", "informa
 STEPS += ["iqcode_1", "onset", "history", "warning_signs", "examples"]
 # Names, codes, and the few words that Hindi writes in Latin letters too.
 STAYS_LATIN = r"MemoryCheck|English|Español|Test \w+|worker\d+|PDF|PIN|BMI|SYS|REM|mmHg|[A-Z\d]{6}"
-# A model's version, and the author of a survey.
-STAYS_LATIN += r"|memory-[\w-]+|Lee"
+# A model's version, the author of a survey, and what a slip holds.
+STAYS_LATIN += r"|memory-[\w-]+|Lee|/clinic/"
 
 
 def every_screen(app, username):

@@ -179,7 +179,7 @@ def test_every_outcome_leads_on_and_can_be_undone(app, office):
     app.screen({"setbacks": ["falls"]}, "care")
     assert_steps(app, office, "Asha", "refer", "care_visit")
     app.open_person("Asha")
-    app.tap("refer")
+    app.main.locator("a[href^='#/refer/']").click()
     app.tap("no_need")
     app.page.fill("[name=reason]", "The clinic's nurse came today")
     app.tap("save")
