@@ -30,14 +30,15 @@ def first_page(request: StaffRequest, form: CodeForm, status: int = 200) -> Http
     facilities = list(scope.facilities_of(request.user))
     today = facilities[0].site.today() if facilities else timezone.localdate()
     sent_here = Referral.objects.filter(facility__in=facilities)
-    is_current = Q(due_on__gte=today - timedelta(LATE_DAYS)) | Q(is_urgent=True)
+    lately = today - timedelta(LATE_DAYS)
     waiting, shows_late = sent_here.filter(state=Referral.State.OPEN), "late" in request.GET
     if shows_late:
-        listed = waiting.exclude(is_current).order_by("-due_on", "pk")
+        listed = waiting.filter(due_on__lt=lately, is_urgent=False).order_by("-due_on", "pk")
     else:
+        is_current = Q(due_on__gte=lately) | Q(is_urgent=True)
         listed = waiting.filter(is_current).order_by("-is_urgent", "due_on", "pk")
     seen = scope.referrals_of(request.user).filter(
-        state=Referral.State.ATTENDED, closed_on__gte=today - timedelta(LATE_DAYS)
+        state=Referral.State.ATTENDED, closed_on__gte=lately
     )
     page = page_of(request, listed, lambda rows: rows.select_related("person__village", "facility"))
     context = {

@@ -10,7 +10,7 @@ NAME = "श्रीमती लक्ष्मी त्रिपाठी"
 STAYS_LATIN = re.compile(
     r"MemoryCheck|\b(English|PDF|BMI|SYS|REM|TIA|APOE4|B12|[cm]mHg|IQCODE|SVM|XGBoost"
     r"|CFAS II|Lee|Older Americans|API|CSV|XLSX|FHIR|DHIS2|JSON|MB|QR"
-    r"|A\. F\. Jorm|Anatürk|http\S+|(memory|risk|future)-[\da-f]{8})\b",
+    r"|A\.\s+F\.\s+Jorm|Anatürk|http\S+|(memory|risk|future)-[\da-f]{8})\b",
     re.ASCII,
 )
 

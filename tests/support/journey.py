@@ -198,7 +198,12 @@ class PhoneFamily(Family):
                         box.dispatch_event("click")
             else:
                 control.fill(str(value))
-        return self.tap("main button.button")
+        if data.get("urgent_signs", [NONE]) == [NONE]:
+            return self.tap("main button.button")
+        # The script says to get help at once, and then the server's result takes its place.
+        self.page.locator("main button.button").first.dispatch_event("click")
+        self.page.wait_for_url("**/result/")
+        return self.on_each_page(self.page)
 
     def begin_half(self, part):
         self.tap(f"#{part} > a")
