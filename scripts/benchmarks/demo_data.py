@@ -12,7 +12,8 @@ from uuid import uuid4
 
 import psycopg
 
-from tests.support.server import Server
+from tests.support.programme import query
+from tests.support.server import Server, wait_until
 from tests.support.services import Postgres
 
 DATABASES = ("SQLite", "PostgreSQL")
@@ -61,5 +62,8 @@ def demo_server(screenings: int, database: str = "SQLite", **environment: str) -
             connection.execute(f'CREATE DATABASE {name} TEMPLATE "{template}"')
         environment["DATABASE_URL"] = f"{address}/{name}"
     with Server(folder, **environment) as server:
+        # A new server first makes a backup and does its chores, which would be timed with the rest.
+        ended = "SELECT 1 FROM records_job WHERE state = 'done'"
+        wait_until(lambda: query(server, ended), "the first chores", seconds=1800)
         yield server
     shutil.rmtree(folder)
