@@ -1,16 +1,19 @@
-"""Servers on a database that `demo` has filled. Each size is built once a run, then copied."""
+"""
+Servers on a database that `demo` has filled. Each size is built once, then copied. With BENCH_DIR
+set, they are kept there for the day's later runs, since a million screenings take half an hour.
+"""
 
 import atexit
+import os
 import shutil
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from datetime import date
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 from uuid import uuid4
-
-import psycopg
 
 from tests.support.programme import query
 from tests.support.server import Server, wait_until
@@ -26,24 +29,49 @@ class Original(NamedTuple):
 
 @cache
 def scratch() -> Path:
-    folder = tempfile.mkdtemp(prefix="memorycheck-demo-")
+    if kept := os.environ.get("BENCH_DIR"):
+        folder = Path(kept) / str(date.today())
+        folder.mkdir(parents=True, exist_ok=True)
+        return folder
+    folder = Path(tempfile.mkdtemp(prefix="memorycheck-demo-"))
+    folder.chmod(0o711)  # PostgreSQL may run as another user.
     atexit.register(shutil.rmtree, folder, ignore_errors=True)
-    return Path(folder)
+    return folder
 
 
 @cache
 def postgres() -> Postgres:
-    service = Postgres()
-    service.start()
+    service = Postgres(scratch() / "postgres").start()
     atexit.register(service.stop)
     return service
 
 
+def build(server: Server, screenings: int) -> str:
+    """Returns the accounts' password."""
+    shutil.rmtree(server.data_dir)
+    server.data_dir.mkdir()
+    if "DATABASE_URL" in server.environment:
+        postgres().execute(f"DROP DATABASE IF EXISTS demo_{screenings}")
+        postgres().execute(f"CREATE DATABASE demo_{screenings}")
+    secret = server.manage("demo", "--screenings", screenings).split()[-1]
+    # A new server first makes a backup and does its chores, which would be timed with the rest.
+    with server:
+        ended = "SELECT 1 FROM records_job WHERE state = 'done'"
+        wait_until(lambda: query(server, ended), "the first chores", seconds=3600)
+    return secret
+
+
 @cache
 def original(screenings: int, database: str) -> Original:
-    place = {"DATABASE_URL": postgres().new_database()} if database == "PostgreSQL" else {}
+    place = (
+        {"DATABASE_URL": postgres().url_of(f"demo_{screenings}")} if database != "SQLite" else {}
+    )
     server = Server(scratch() / f"{database}-{screenings}", **place)
-    return Original(server, server.manage("demo", "--screenings", screenings).split()[-1])
+    note = server.data_dir.with_suffix(".password")
+    if not note.exists():
+        note.write_text(build(server, screenings))
+    server.manage("migrate")
+    return Original(server, note.read_text())
 
 
 def password(screenings: int, database: str = "SQLite") -> str:
@@ -56,14 +84,14 @@ def demo_server(screenings: int, database: str = "SQLite", **environment: str) -
     """A running server on a copy of its own, which the caller may change."""
     source, name = original(screenings, database).server, f"copy_{uuid4().hex}"
     folder = shutil.copytree(source.data_dir, scratch() / name)
-    if url := source.environment.get("DATABASE_URL"):
-        address, template = url.rsplit("/", 1)
-        with psycopg.connect(f"{address}/postgres", autocommit=True) as connection:
-            connection.execute(f'CREATE DATABASE {name} TEMPLATE "{template}"')
-        environment["DATABASE_URL"] = f"{address}/{name}"
-    with Server(folder, **environment) as server:
-        # A new server first makes a backup and does its chores, which would be timed with the rest.
-        ended = "SELECT 1 FROM records_job WHERE state = 'done'"
-        wait_until(lambda: query(server, ended), "the first chores", seconds=1800)
-        yield server
-    shutil.rmtree(folder)
+    if database == "PostgreSQL":
+        postgres().execute(f"CREATE DATABASE {name} TEMPLATE demo_{screenings} STRATEGY file_copy")
+        environment["DATABASE_URL"] = postgres().url_of(name)
+    os.sync()  # Or the copy would still be being written during the timings.
+    try:
+        with Server(folder, **environment) as server:
+            yield server
+    finally:
+        shutil.rmtree(folder)
+        if database == "PostgreSQL":
+            postgres().execute(f"DROP DATABASE {name} WITH (FORCE)")

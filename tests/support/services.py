@@ -26,9 +26,11 @@ def postgres_program(name):
 
 
 class Postgres(Service):
-    def __init__(self):
+    def __init__(self, folder=None):
+        """`folder` may hold the data of an earlier one."""
         # Not under pytest's folder, which the postgres user may not enter.
-        self.folder = Path(tempfile.mkdtemp(prefix="memorycheck-postgres-"))
+        self.folder = Path(folder or tempfile.mkdtemp(prefix="memorycheck-postgres-"))
+        self.folder.mkdir(exist_ok=True)
         self.log = self.folder / "postgres.log"
         self.port = free_port()
         self.url = self.url_of("postgres")
@@ -39,18 +41,22 @@ class Postgres(Service):
         data = self.folder / "data"
         initdb = [postgres_program("initdb"), data, "--username=memorycheck", "--auth=trust"]
         initdb += ["--encoding=UTF8", "--locale=C.UTF-8", "--no-sync"]
-        subprocess.run(initdb, check=True, capture_output=True, **self.options)
+        if not data.exists():
+            subprocess.run(initdb, check=True, capture_output=True, **self.options)
         self.command = [postgres_program("postgres"), "-D", data, "-p", self.port]
         self.command += ["-h", "127.0.0.1", "-k", ""]
 
     def url_of(self, database):
         return f"postgres://memorycheck@127.0.0.1:{self.port}/{database}"
 
+    def execute(self, statement):
+        with psycopg.connect(self.url, autocommit=True) as connection:
+            connection.execute(statement)
+
     def new_database(self):
         """The URL of an empty database."""
         name = f"test_{uuid.uuid4().hex}"
-        with psycopg.connect(self.url, autocommit=True) as connection:
-            connection.execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name}")
         return self.url_of(name)
 
     def answers(self):
