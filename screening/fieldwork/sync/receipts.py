@@ -14,7 +14,7 @@ from pydantic import ValidationError
 from screening.fieldwork.sync import wire
 from screening.fieldwork.sync.storing import Rejected, Store
 from screening.fieldwork.sync.workplace import Workplace
-from screening.records import bulk
+from screening.records import bulk, services
 from screening.records.models import Erasure, Phone, Receipt
 
 # PostgreSQL refuses these in JSON.
@@ -81,6 +81,9 @@ class Receipts:
 
     def take(self, arrival: Arrival) -> Outcome:
         if arrival.person_id in self.erased:
+            if code := getattr(arrival.record, "code", None):
+                site_ids = self.store.workplace.site_ids
+                services.erase_findings(code=code, site_ids=site_ids, actor=None)
             return self.outcome(arrival, Receipt(received_at=self.now), is_new=False)
         key, earlier = arrival.id, self.known.get(arrival.id)
         if earlier and self.clashes(earlier, arrival):

@@ -62,7 +62,7 @@ def report(restored: Restored) -> Iterator[str]:
     again = restored.reapplied
     yield (
         f"People erased again: {again.people:,}. Links ended again: {again.links:,}. "
-        f"Phones revoked again: {again.phones:,}."
+        f"Phones revoked again: {again.phones:,}. Entries withdrawn again: {again.entries:,}."
     )
     if again.without_password:
         yield (

@@ -14,7 +14,17 @@ from screening.operations.backups import removals as lists
 from screening.operations.backups.archive import Manifest
 from screening.operations.backups.removals import NEVER, AccountState, PhoneState, Removals
 from screening.records import links, services
-from screening.records.models import Account, Erasure, Link, Person, Phone, Receipt
+from screening.records.families import is_taken_up
+from screening.records.models import (
+    Account,
+    Erasure,
+    Fact,
+    Link,
+    Person,
+    Phone,
+    Receipt,
+    UnplacedFinding,
+)
 from screening.records.phones import unsaved_phone
 
 BATCH = 500
@@ -27,6 +37,7 @@ Credentials = dict[str, tuple[str, list[TOTPDevice]]]
 class Reapplied:
     people: int
     links: int
+    entries: int
     phones: int
     without_password: list[str]
     made_inactive: list[str]
@@ -52,6 +63,7 @@ def reapply(removals: Removals, credentials: Credentials, manifest: Manifest) ->
     return Reapplied(
         people=erase_people(removals.people),
         links=end_links(removals.links),
+        entries=withdraw_entries(removals.entries),
         phones=update_phones(removals.phones, manifest.secret_key),
         without_password=without_password,
         made_inactive=made_inactive,
@@ -82,8 +94,23 @@ def end_links(digests: set[str]) -> int:
     tokens = Link.objects.values_list("token", flat=True)
     ended = [token for token in tokens if links.digest(token) in digests]
     for batch in batches(ended):
+        owners = Link.objects.filter(token__in=batch, kind=Link.Kind.OWNER)
+        # They deleted their answers, and the programme kept its record.
+        theirs = Person.objects.filter(journey__links__in=owners)
+        kept = [person.pk for person in theirs if is_taken_up(person)]
+        services.end_journeys(people=Person.objects.filter(pk__in=kept))
         Link.objects.filter(token__in=batch).delete()
     return len(ended)
+
+
+def withdraw_entries(ids: set[UUID]) -> int:
+    """An urgent sign that a family unticked comes back, as their page then shows it again."""
+    count = 0
+    for batch in batches(ids):
+        count += UnplacedFinding.objects.filter(pk__in=batch).delete()[0]
+        facts = Fact.objects.filter(pk__in=batch).exclude(kind__in=["screened", "undone"])
+        count += sum(services.undo_again(fact=fact) for fact in facts)
+    return count
 
 
 def replace_credentials(account: Account, state: AccountState, credentials: Credentials) -> bool:

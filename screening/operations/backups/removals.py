@@ -1,4 +1,4 @@
-"""The list of erasures and of access that was taken away, which a restore applies again.
+"""The list of what was erased, withdrawn or revoked, which a restore applies again.
 
 It is a CSV file with ids, digests and staff's usernames, and no health data or secret.
 """
@@ -13,7 +13,7 @@ from typing import IO, Any
 from uuid import UUID
 
 from django.conf import settings
-from django.db.models import Count, Max, QuerySet
+from django.db.models import Count, Max, Q, QuerySet
 from django.utils import timezone
 from django_otp.plugins.otp_totp.models import TOTPDevice
 from pydantic import AwareDatetime, BaseModel
@@ -21,14 +21,15 @@ from pydantic import AwareDatetime, BaseModel
 from modeling.tables import TableError, open_table
 from modeling.tables.limits import Limits
 from screening.operations.backups.archive import whole_file
-from screening.records.actions import Action
-from screening.records.models import Account, AuditEvent, Erasure, Phone
+from screening.records.actions import Action, Kind
+from screening.records.models import Account, AuditEvent, Erasure, Fact, Phone
+from screening.records.models.facts import FAMILY
 from screening.records.permissions import Role
 from screening.records.phones import is_active
 
 FILE_NAME = "erasures.csv"
 # A row fills one of them. A list from 0.1.0 has only the first.
-COLUMNS = ["person_id", "link", "phone", "account"]
+COLUMNS = ["person_id", "link", "phone", "account", "entry"]
 LIMITS = Limits(file_bytes=10**10, rows=10**8)
 NEVER = datetime.min.replace(tzinfo=UTC)
 
@@ -71,6 +72,8 @@ class AccountState(BaseModel):
 class Removals:
     people: set[UUID] = field(default_factory=set)
     links: set[str] = field(default_factory=set)
+    # Facts, and findings that were signed against a code.
+    entries: set[UUID] = field(default_factory=set)
     phones: dict[UUID, PhoneState] = field(default_factory=dict)
     accounts: dict[tuple[int, datetime], AccountState] = field(default_factory=dict)
 
@@ -82,7 +85,8 @@ class Removals:
 
     def add_database(self) -> None:
         self.people.update(Erasure.objects.values_list("pk", flat=True))
-        self.links.update(ended_links().values_list("subject", flat=True))
+        self.links.update(logged(Action.WITHDRAW_LINK).values_list("subject", flat=True))
+        self.entries.update(withdrawn_entries())
         for phone in Phone.objects.select_related("worker"):
             self.add_phone(state_of_phone(phone))
         for account in accounts():
@@ -109,6 +113,8 @@ class Removals:
                 self.people.add(UUID(text))
             case "link":
                 self.links.add(bytes.fromhex(text).hex())
+            case "entry":
+                self.entries.add(UUID(text))
             case "phone":
                 self.add_phone(PhoneState.model_validate_json(text))
             case "account":
@@ -119,6 +125,7 @@ class Removals:
         rows.writeheader()
         rows.writerows({"person_id": person} for person in sorted(self.people))
         rows.writerows({"link": link} for link in sorted(self.links))
+        rows.writerows({"entry": entry} for entry in sorted(self.entries))
         rows.writerows({"phone": each.model_dump_json()} for each in self.phones.values())
         rows.writerows({"account": each.model_dump_json()} for each in self.accounts.values())
 
@@ -128,8 +135,24 @@ def keep_later(states: dict[Any, Any], key: object, state: PhoneState | AccountS
         states[key] = state
 
 
-def ended_links() -> QuerySet[AuditEvent]:
-    return AuditEvent.objects.filter(kind=Action.WITHDRAW_LINK.kind, action=Action.WITHDRAW_LINK)
+def logged(*changes: Action) -> QuerySet[AuditEvent]:
+    return AuditEvent.objects.filter(kind=Kind.CHANGE, action__in=changes)
+
+
+def withdrawn_entries() -> set[UUID]:
+    """
+    What a family or a clinician took back. A phone sends its own undos again, and the console's
+    may be the reason for the restore.
+    """
+    # Facts have no index but their person's.
+    undos = logged(Action.UNDO).filter(Q(actor=None) | Q(actor__role=Role.CLINICIAN))
+    undone = Fact.objects.filter(
+        person__in=undos.values("person_id"), kind="undone", role__in=[FAMILY, Role.CLINICIAN]
+    )
+    # A backup may hold one as it was before it joined the record of someone since erased.
+    erased = logged(Action.PLACE_FINDING).filter(person_id__in=Erasure.objects.values("pk"))
+    unplaced = (logged(Action.DISCARD_FINDING) | erased).values_list("subject", flat=True)
+    return {UUID(pk) for pk in (*(fact.data["fact"] for fact in undone), *unplaced)}
 
 
 def accounts() -> QuerySet[Account]:
@@ -171,7 +194,7 @@ def fingerprint() -> object:
     """Quick to take, and different after anything is erased, or taken away in the console."""
     return (
         Erasure.objects.count(),
-        ended_links().count(),
+        logged(Action.WITHDRAW_LINK, Action.UNDO, Action.DISCARD_FINDING).count(),
         Phone.objects.aggregate(Count("pk"), Max("revoked_at"), Max("signed_in_again_at")),
         Account.objects.aggregate(Max("access_changed_at"), Max("invited_at")),
     )

@@ -30,6 +30,7 @@ from screening.records.services.mistakes import (
     merge,
     reinstate,
     undo,
+    undo_again,
     withdraw,
 )
 from screening.records.services.new_rules import apply_new_rules
@@ -55,6 +56,7 @@ from screening.records.services.referrals import (
 from screening.records.services.screenings import correct, decide, mark_told, screen
 from screening.records.services.unplaced import (
     discard_finding,
+    erase_findings,
     place_finding,
     place_findings,
     sign_against_code,
@@ -83,6 +85,7 @@ __all__ = [
     "end_journeys",
     "end_need",
     "erase",
+    "erase_findings",
     "erase_unregistered",
     "keep_apart",
     "locked",
@@ -110,6 +113,7 @@ __all__ = [
     "store_import",
     "take_back_finding",
     "undo",
+    "undo_again",
     "undo_import",
     "usual_due_day",
     "withdraw",

@@ -11,8 +11,9 @@ from django.utils import timezone
 
 from screening.records import audit
 from screening.records.actions import Action
-from screening.records.models import Account, Erasure, Job, Person, Receipt
+from screening.records.models import Account, Erasure, Fact, Job, Person, Receipt
 from screening.records.services import locks
+from screening.records.services.unplaced import erase_findings
 from screening.records.stored_files import delete_files_about
 
 PATIENCE_MS = 250
@@ -54,7 +55,12 @@ def remove(ids: list[UUID], actor: Account | None) -> None:
     erasures = [Erasure(person_id=pk, kept_until=until if pk in drafts else None) for pk in ids]
     Erasure.objects.bulk_create(erasures, ignore_conflicts=True)
     Receipt.objects.filter(person_id__in=ids).delete()
+    # A slip that was undone may have reached the clinic too.
+    referred = Fact.objects.filter(person__in=ids, kind="referred")
+    slips = {(data["code"], site) for data, site in referred.values_list("data", "person__site")}
     Person.objects.filter(pk__in=ids).delete()
+    for code, site_id in slips:
+        erase_findings(code=code, site_ids=[site_id], actor=actor)
     if recorded := [audit.About(pk) for pk in ids if pk not in drafts]:
         audit.log(actor, Action.ERASE, *recorded)
     if connection.vendor == "sqlite":

@@ -8,7 +8,7 @@ from screening.records.history import may_undo
 from screening.records.models import Account, Fact, Person, Screening
 from screening.records.models.facts import is_staff
 from screening.records.services.errors import Gone, Refused
-from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
+from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
 
 
@@ -28,6 +28,16 @@ def add_undo(ledger: Ledger, person_id: UUID, fact_id: str, actor: Account | Non
 def undo(*, fact: Fact, actor: Account | None) -> None:
     with ledger_of(fact.person_id, alone=fact.kind == "merged") as ledger:
         add_undo(ledger, fact.person_id, str(fact.pk), actor)
+
+
+def undo_again(*, fact: Fact) -> bool:
+    """After a restore that has lost its undo. False if the backup had that too."""
+    with ledger_of(fact.person_id) as ledger:
+        pk, facts = str(fact.pk), ledger.facts_of(fact.person_id)
+        if any(each.kind == "undone" and each.data["fact"] == pk for each in facts):
+            return False
+        ledger.add("undone", fact.person_id, Origin(Author(None, fact.role)), fact=pk)
+    return True
 
 
 def withdraw(*, screening: Screening, actor: Account | None) -> None:

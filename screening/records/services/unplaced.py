@@ -87,6 +87,15 @@ def place(pk: UUID, referral: Referral, actor: Account | None) -> bool:
 
 
 @transaction.atomic
-def discard_finding(*, unplaced: UnplacedFinding, actor: Account) -> None:
+def discard_finding(*, unplaced: UnplacedFinding, actor: Account | None) -> None:
     if UnplacedFinding.objects.filter(pk=unplaced.pk).delete()[0]:
         audit.log(actor, Action.DISCARD_FINDING, unplaced.pk)
+
+
+def erase_findings(*, code: str, site_ids: Collection[int], actor: Account | None) -> None:
+    """Those signed against an erased person's code, unless someone else with it awaits one."""
+    waiting = UnplacedFinding.objects.filter(code=code, facility__site__in=site_ids)
+    for unplaced in waiting.select_related("facility"):
+        others = slips.with_code(code, [unplaced.facility.site_id])
+        if all(each.signed_finding for each in others):
+            discard_finding(unplaced=unplaced, actor=actor)

@@ -4,6 +4,7 @@ from datetime import timedelta
 
 import pytest
 
+from screening.records import services
 from screening.records.models import Fact, Person, Referral, UnplacedFinding
 from tests.support.clinic import DEMENTIA, address_of
 
@@ -90,3 +91,25 @@ def test_a_reviewer_places_a_misread_code_and_either_can_withdraw(clinician, ref
     clinician.withdraw(pages[1])
     reviewer.post(stray, {"discard": "", "sure": "on"})
     assert not waiting_for(reviewer)
+
+
+@pytest.mark.parametrize("is_still_on_the_phone", [False, True])
+def test_an_erasure_reaches_a_finding_that_waits_under_their_code(
+    is_still_on_the_phone, clinician, phone, asha
+):
+    person_id = phone.register("Asha")["person_id"]
+    phone.sync().queue("referred", person_id, **phone.slip() | {"code": "7K4M3X"})
+    for code in ("7K4M3X", "AAAAAA"):
+        clinician.sign(clinician.look_up(code, **asha | {"age": 70}), **DEMENTIA)
+    if not is_still_on_the_phone:
+        phone.sync()
+    services.erase(people=Person.objects.all(), actor=None)
+    phone.sync()
+    assert [each.code for each in UnplacedFinding.objects.all()] == ["AAAAAA"]
+
+
+def test_an_erasure_spares_a_finding_that_may_be_anothers(clinician, refer, asha):
+    clinician.sign(clinician.look_up("7K4M3X", **asha | {"age": 70}), **DEMENTIA)
+    refer("Asha"), refer("Mohan", sex="male")
+    services.erase(people=Person.objects.filter(name="Mohan"), actor=None)
+    assert UnplacedFinding.objects.exists()
