@@ -12,7 +12,10 @@ from screening.records.services.ledger import Ledger
 # These only ever add to what is known of someone.
 VISITS = ("screened", "referred", "concern", "not_seen", "told")
 # A phone that has been switched off may be in anyone's hands.
-NOT_FROM_INACTIVE = ("registered", "details_changed", "left", "returned", "need_ended", "undone")
+NOT_FROM_INACTIVE = (
+    *("registered", "details_changed", "left", "returned"),
+    *("finding", "need_ended", "undone"),
+)
 
 
 class Trust:
