@@ -6,13 +6,15 @@ import threading
 import time
 from contextlib import closing
 from http.client import HTTPException
-from uuid import UUID
+from uuid import UUID, uuid4
 
 import psycopg
 import requests
 
 from tests.support.server import wait_until
 from tests.support.sync_client import SyncClient
+
+A_FALL = {"age": 82, "country": "IN", "setbacks": ["falls"]}
 
 
 def fill(server, screenings):
@@ -39,11 +41,11 @@ def stored_visits(server):
     return {str(UUID(str(pk))): revisions for pk, revisions in rows}
 
 
-class Admin:
+class SignedIn:
     def __init__(self, server, password):
         self.server, self.session = server, requests.Session()
         self.get("/staff/login/")
-        self.post("/staff/login/", {"username": "demo-admin", "password": password})
+        self.post("/staff/login/", {"username": self.USERNAME, "password": password})
 
     def get(self, path):
         return self.session.get(self.server.url + path)
@@ -51,6 +53,10 @@ class Admin:
     def post(self, path, data, **options):
         headers = {"X-CSRFToken": self.session.cookies["csrftoken"]}
         return self.session.post(self.server.url + path, data, headers=headers, **options)
+
+
+class Admin(SignedIn):
+    USERNAME = "demo-admin"
 
     def start_task(self, path, data, **options):
         """Returns the job's id."""
@@ -80,6 +86,7 @@ class Fleet:
 
     def __init__(self, servers, password, phones=4):
         self.urls = [server.url for server in servers]
+        self.statuses, self.was_asked_to_resend = [], False
         self.phones = [
             SyncClient.over_http(self.urls[n % len(servers)], f"demo-worker-{n + 2}", password)
             for n in range(phones)
@@ -96,12 +103,17 @@ class Fleet:
 
         return post_and_note
 
-    def send_visits(self, count, seconds=300):
+    def send_visits(self, count, seconds=300, in_care=()):
+        """`in_care` are people of the first phone, who each get a care visit among the others."""
         self.statuses, self.failures, self.was_asked_to_resend = [], [], False
-        self.visits = [
-            self.phones[n % len(self.phones)].visit(f"Test person {n}")["screening"]
-            for n in range(count)
-        ]
+        self.visits, in_care = [], list(in_care)
+        for n in range(count):
+            phone = self.phones[n % len(self.phones)]
+            if in_care and n % (8 * len(self.phones)) == 0:
+                self.visits.append(phone.screen(in_care.pop(), A_FALL, "care")["screening"])
+            else:
+                self.visits.append(phone.visit(f"Test person {n}")["screening"])
+        assert not in_care
         self.queued, self.deadline = self.waiting(), time.monotonic() + seconds
         self.threads = [
             threading.Thread(target=self.keep_trying, args=[phone]) for phone in self.phones
@@ -130,6 +142,54 @@ class Fleet:
             thread.join()
         assert self.waiting() == 0, self.failures[-3:]
         assert not any(phone.rejected for phone in self.phones)
+
+    def give_up(self):
+        self.deadline = 0
+
+
+class Clinic(SignedIn):
+    """The clinician to whom a fleet's first phone refers. She presses Sign until it is taken."""
+
+    USERNAME = "demo-clinician-2"
+
+    def __init__(self, servers, password):
+        super().__init__(servers[0], password)
+        self.servers = servers
+
+    def expect(self, phone, count):
+        """Returns their people."""
+        visits = [phone.visit(f"Referred person {n}") for n in range(count)]
+        self.waiting = [phone.refer(visit, code=f"C{n:05}")["id"] for n, visit in enumerate(visits)]
+        self.referrals, self.statuses = list(self.waiting), []
+        phone.sync()
+        return [visit["person_id"] for visit in visits]
+
+    def open(self, seconds=300):
+        self.deadline = time.monotonic() + seconds
+        self.thread = threading.Thread(target=self.keep_signing)
+        self.thread.start()
+
+    def keep_signing(self):
+        finding = {"value": "dementia", "severity": "mild", "key": uuid4()}
+        while self.waiting and time.monotonic() < self.deadline:
+            address = f"/clinic/referrals/{self.waiting[-1]}/"
+            try:
+                status = self.post(address, finding, allow_redirects=False).status_code
+            except OSError:
+                status = None
+            self.statuses.append(status)
+            if status == 302:
+                self.waiting.pop()
+                finding["key"] = uuid4()
+            else:
+                self.server = self.servers[len(self.statuses) % len(self.servers)]
+            time.sleep(0.1)
+
+    def findings_stored(self):
+        """How many each referral has."""
+        self.thread.join()
+        rows = query(self.server, "SELECT data FROM records_fact WHERE kind = 'finding'")
+        return [sum(pk in str(data) for data in rows) for pk in self.referrals]
 
     def give_up(self):
         self.deadline = 0

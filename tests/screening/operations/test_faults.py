@@ -1,4 +1,7 @@
-"""Each fault strikes while 1,000 visits are syncing and an export is running."""
+"""
+Each fault strikes while 1,000 visits are syncing, care visits among them, a clinic is signing
+findings for the same people, and an export is running.
+"""
 
 import io
 import os
@@ -14,19 +17,21 @@ import pytest
 import requests
 
 from tests.support.journey import complete_memory_check
-from tests.support.programme import Admin, Fleet, connect, fill, query, stored_visits
+from tests.support.programme import Admin, Clinic, Fleet, connect, fill, query, stored_visits
 from tests.support.server import Server, wait_until
 from tests.support.services import CeleryWorker, Postgres, Redis
 
 pytestmark = pytest.mark.services
 
 VISITS = 1000
+AT_THE_CLINIC = 25
 SCREENINGS_BEFORE = 80
 IMPATIENT = {"JOB_SILENCE_SECONDS": "5"}
 
 
 def staffed(servers, password, **others):
     people = {"admin": Admin(servers[0], password), "fleet": Fleet(servers, password)}
+    people["clinic"] = Clinic(servers, password)
     services = [*others.values(), *servers]
     return SimpleNamespace(servers=servers, services=services, **people, **others)
 
@@ -56,21 +61,26 @@ def one_machine(tmp_path_factory):
 
 @contextmanager
 def busy_day(site, may_fail_with=None):
-    """Afterwards every visit is stored once, and every export is whole or says why not."""
-    admin, fleet, server = site.admin, site.fleet, site.servers[0]
+    """Afterwards each visit and finding is stored once. An export is whole or says why not."""
+    admin, fleet, clinic, server = site.admin, site.fleet, site.clinic, site.servers[0]
+    in_care = clinic.expect(fleet.phones[0], AT_THE_CLINIC)
     before = stored_visits(server)
     # Of a site where no phone is at work, so that its size is known.
     reports = admin.export("pdf", site=1)
     tasks = [reports, admin.export("csv")]
     wait_until(lambda: admin.job(reports)[0] == "running", "the export to start")
-    fleet.send_visits(VISITS)
+    fleet.send_visits(VISITS, in_care=in_care)
     try:
         fleet.wait_until_under_way()
-        assert fleet.waiting()
+        clinic.open()
+        wait_until(lambda: clinic.statuses, "the first finding")
+        assert fleet.waiting() and clinic.waiting
         assert admin.job(reports)[0] == "running"
         yield tasks
         fleet.finish()
+        assert clinic.findings_stored() == [1] * AT_THE_CLINIC, clinic.statuses
     finally:
+        clinic.give_up()
         fleet.give_up()
         for service in site.services:
             if service.process.poll() is not None:
@@ -78,7 +88,7 @@ def busy_day(site, may_fail_with=None):
 
     # A phone would make good an acknowledged visit that was lost, and so hide the loss.
     assert not fleet.was_asked_to_resend
-    assert 500 not in fleet.statuses
+    assert 500 not in fleet.statuses + clinic.statuses
     assert stored_visits(server) == before | dict.fromkeys(fleet.visits, 1)
     for task in tasks:
         state, error = admin.ending(task)
