@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.conf import settings
 from django.utils import translation
@@ -188,6 +190,8 @@ def test_a_page_keeps_both_parts_of_a_height_typed_in_one_box():
     assert (form.cleaned_data["height_ft"], form.cleaned_data["height_in"]) == (5, 10)
 
 
-@given(st.text("0123456789७.,-−+e", max_size=6))
+@given(st.text("0123456789७.,٫-−+e", max_size=6))
 def test_answers_and_research_tables_read_a_number_alike(text):
-    assert read_number(text) in (None, number(text))
+    """They differ only where an answer's exponent is out of all proportion."""
+    if not re.search(r"e[+−-]?\d{3}", text):
+        assert read_number(text) == number(text)

@@ -14,6 +14,7 @@ from questionnaires.validation import check
 from screening.fieldwork.forms import one_question_each
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import assess
+from screening.instruments.care.wording import TO_TRY
 from screening.matching.names import same_name, search_terms, search_text
 from screening.records.services.screenings import grade
 from screening.results.entry import Entry
@@ -21,6 +22,7 @@ from screening.results.numbers import basis, probability_chart
 from tests.support.answers import memory_answers
 from tests.support.local_models import RATES, local_model
 from tests.support.names import SAME
+from tests.support.reports import entry as entry_of
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 CASES = 2000
@@ -146,6 +148,36 @@ def test_phone_and_server_agree(in_app, form, make_case):
     assert verdicts == set(instrument.verdicts)
     # Only a file can mark the history without naming anything.
     assert reasons == {floor.reason for floor in instrument.floors} - {"history"}
+
+
+def care_case(draw):
+    chance = draw.choice([0, 0.1, 0.3, 0.9])
+    problems = {
+        name: draw.sample(list(lines), sum(draw.random() < chance for _code in lines))
+        for name, lines in TO_TRY.items()
+        if draw.random() < 0.9
+    }
+    return about(draw) | problems | {"urgent_signs": [], "harm": draw.choice([None, 0, 0, 0, 1])}
+
+
+def test_phone_and_server_say_the_same_after_a_care_visit(in_app):
+    draw, instrument = random.Random(6), INSTRUMENTS["care"]
+    visits = [care_case(draw) for _case in range(300)]
+    cases = [(now, draw.choice([None, now, *draw.sample(visits, 4)])) for now in visits]
+    say = """(app, cases) => cases.map(([answers, earlier]) => {
+      const screening = { form: "care", answers, result: app.assess("care", answers) };
+      const { say, steps, changes } = app.explain({
+        ...screening, before: earlier && { answers: earlier },
+      });
+      return [app.grade(screening), say, steps, changes];
+    })"""
+    said = in_app(say, cases, ["facts.js"])
+    for (now, before), phone in zip(cases, said, strict=True):
+        visit = entry_of("care", now, earlier=[entry_of("care", before)] if before else [])
+        section, row = instrument.describe(visit), grade("care", visit.answers, visit.result)
+        assert phone == [row, section.verdict.say, section.steps, section.before_number], now
+    assert {row for row, *_words in said} == set(instrument.verdicts)
+    assert {len(changes) for *_words, changes in said} == {0, 1, 2}
 
 
 @pytest.mark.parametrize(
