@@ -25,6 +25,7 @@ from screening.records.models import (
     Receipt,
     UnplacedFinding,
 )
+from screening.records.permissions import Role
 from screening.records.phones import unsaved_phone
 
 BATCH = 500
@@ -133,7 +134,8 @@ def restrict(account: Account, state: AccountState) -> None:
     account.is_active &= state.is_active
     account.is_superuser &= state.is_superuser
     account.needs_second_factor |= state.needs_second_factor
-    if state.role != Account.Role.ADMIN:
+    is_promoted = state.role == Role.REVIEWER and account.role != Role.ADMIN
+    if not (is_promoted or state.role == Role.ADMIN):
         account.role = state.role
     account.access_changed_at = state.access_changed_at
     account.invited_at = max(filter(None, [account.invited_at, state.invited_at]), default=None)

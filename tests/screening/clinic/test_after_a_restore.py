@@ -13,6 +13,7 @@ from screening.operations.backups.removals import Removals, fingerprint
 from screening.records import lists, services
 from screening.records.models import Account, Fact, Journey, Person, Referral, UnplacedFinding
 from tests.support.clinic import DEMENTIA
+from tests.support.factories import AccountFactory
 from tests.support.journey import ClientFamily
 
 pytestmark = pytest.mark.clinic
@@ -84,3 +85,19 @@ def test_findings_signed_against_a_code(clinician, refer, asha, since_the_backup
         refer()
         services.erase(people=Person.objects.all(), actor=None)
     assert [each.code for each in UnplacedFinding.objects.all()] == ["CCCCCC"]
+
+
+@pytest.mark.parametrize(
+    ("was", "became", "is_now"),
+    [
+        ("worker", "reviewer", "worker"),
+        ("reviewer", "admin", "reviewer"),
+        ("reviewer", "worker", "worker"),
+        ("admin", "reviewer", "reviewer"),
+    ],
+)
+def test_a_role_is_taken_away_again_but_not_given_again(db, since_the_backup, was, became, is_now):
+    AccountFactory(role=was)
+    with since_the_backup():
+        Account.objects.update(role=became, access_changed_at=timezone.now())
+    assert Account.objects.get().role == is_now

@@ -3,10 +3,11 @@
 from datetime import timedelta
 
 import pytest
+from django.utils import timezone
 
 from screening.records import sample_settings, services
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Referral, Verification
+from screening.records.models import Fact, Person, Phone, Referral, Verification
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician, address_of
 
@@ -177,3 +178,12 @@ def test_a_blind_clinician_sees_scores_only_after_signing_unless_it_is_urgent(
     assert "IQCODE" in page.text and verified.get().is_blind
     clinician.correct(page, **DEMENTIA)
     assert (verified.get().finding, verified.get().is_blind) == ("dementia", False)
+
+
+def test_a_revoked_phones_word_of_a_finding_waits_for_a_reviewer(refer, phone):
+    person = refer().person
+    Phone.objects.update(revoked_at=timezone.now())
+    phone.queue("finding", person.pk, value="none")
+    phone.sync()
+    person.refresh_from_db()
+    assert (person.need, person.is_held) == ("chase", True)
