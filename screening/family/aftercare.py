@@ -17,8 +17,7 @@ from screening.family.access import OWNER, READERS, address, opened_by
 from screening.family.asking import posted
 from screening.family.country import likely_country
 from screening.family.notices import promises
-from screening.family.standing import Standing
-from screening.family.storing import latest_of_each_form
+from screening.family.reports import Reports
 from screening.records import services
 from screening.records.help_lines import current_directory
 from screening.records.models import Journey, Link, Site
@@ -105,7 +104,7 @@ def country_of(journey: Journey) -> str | None:
 @opened_by(READERS)
 def after(request: HttpRequest, link: Link) -> HttpResponse:
     journey, is_owner = link.journey, link.kind == Link.Kind.OWNER
-    standing = Standing(journey.person)
+    standing = (reports := Reports(journey)).standing
     if journey.answers.get("urgent_signs") or not (standing.finding or is_owner):
         return redirect("family:result", link.token)
     if not standing.finding:
@@ -113,7 +112,7 @@ def after(request: HttpRequest, link: Link) -> HttpResponse:
     context = {
         "link": link,
         "standing": standing,
-        "has_result": bool(latest_of_each_form(journey)),
+        "has_result": bool(reports.screenings or journey.plan),
         "advice": CARE_ADVICE,
         "rows": current_directory().rows(country_of(journey), likely_country(request)),
     }

@@ -51,7 +51,9 @@ def progress_for(link: Link, form: str) -> Progress:
     progress = Progress(link.journey, form)
     if screens.half_of(link) not in ("", *progress.halves):
         raise Http404
-    if form == CARE.slug and not Standing(link.journey.person).is_in_care:
+    # One that was begun can be finished or corrected, though the diagnosis is since withdrawn.
+    is_begun = form in (link.journey.form, *link.journey.screening_ids)
+    if form == CARE.slug and not is_begun and not Standing(link.journey.person).is_in_care:
         raise Http404
     return progress
 

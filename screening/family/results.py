@@ -15,7 +15,7 @@ from screening.family.access import OWNER, READERS, address, opened_by
 from screening.family.asking import go_on
 from screening.family.country import likely_country
 from screening.family.progress import Progress, suitable_forms
-from screening.family.standing import Standing
+from screening.family.reports import Reports
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.languages import Readers, offered_to
 from screening.records.models import Link
@@ -24,27 +24,34 @@ from screening.results.pdf import pdf_response
 from screening.results.report import Report
 
 
-def existing_report(link: Link) -> Report:
-    report = storing.report_of(link.journey)
+def existing(report: Report | None) -> Report:
     if report is None:
         raise Http404
     return report
 
 
+def as_pdf(request: HttpRequest, link: Link, report: Report) -> HttpResponse:
+    language = request.GET.get("doctor")
+    known = language in offered_to(Readers.FAMILIES)
+    report.likely_country = likely_country(request, link.journey.person.site)
+    return pdf_response(report, doctor_language=language if known else None)
+
+
 @opened_by(READERS)
 def result(request: HttpRequest, link: Link) -> HttpResponse:
-    journey = link.journey
-    report = storing.report_of(journey)
+    journey, reports = link.journey, Reports(link.journey)
+    report, standing = reports.current(), reports.standing
     if report is None and link.kind == Link.Kind.OWNER:
         if journey.form:
             return go_on(link, journey.form, journey.part)
         return redirect("family:after", link.token)
-    if report is None:
-        raise Http404
-    standing = Standing(journey.person)
+    if report is None and standing.finding and not journey.answers.get("urgent_signs"):
+        return redirect("family:after", link.token)
+    report = existing(report)
     report.likely_country = likely_country(request, journey.person.site)
     report.slips = standing.slips
     context = {"link": link, "report": report, "main": MAIN, "standing": standing}
+    context["has_earlier"] = reports.has_earlier and not report.urgent
     if link.kind == Link.Kind.OWNER:
         context["unfinished"] = INSTRUMENTS.get(journey.form)
     if link.kind == Link.Kind.OWNER and not report.urgent:
@@ -59,7 +66,7 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
             "offers": [
                 each
                 for each in untaken
-                if not (each.is_main or standing.is_in_care)
+                if not (each.is_main or standing.is_in_care or reports.check_in)
                 and (each.is_offered_before_a_visit or not report.leads_to_a_visit)
             ],
             "can_complete": report.main in ready and report.main.result.detail["doubts"],
@@ -70,12 +77,25 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
 
 @opened_by(READERS)
 def pdf(request: HttpRequest, link: Link) -> HttpResponse:
-    language = request.GET.get("doctor")
-    known = language in offered_to(Readers.FAMILIES)
-    report = existing_report(link)
+    reports = Reports(link.journey)
+    report = existing(reports.current())
+    report.slips = reports.standing.slips
+    return as_pdf(request, link, report)
+
+
+@opened_by(READERS)
+def earlier(request: HttpRequest, link: Link) -> HttpResponse:
+    report = Reports(link.journey).earlier()
+    # It must not be read in place of the call for help.
+    if report is None or link.journey.answers.get("urgent_signs"):
+        return redirect("family:result", link.token)
     report.likely_country = likely_country(request, link.journey.person.site)
-    report.slips = Standing(link.journey.person).slips
-    return pdf_response(report, doctor_language=language if known else None)
+    return render(request, "family/earlier.html", {"link": link, "report": report})
+
+
+@opened_by(READERS)
+def earlier_pdf(request: HttpRequest, link: Link) -> HttpResponse:
+    return as_pdf(request, link, existing(Reports(link.journey).earlier()))
 
 
 @opened_by(OWNER)
@@ -83,13 +103,13 @@ def reminder(request: HttpRequest, link: Link) -> HttpResponse:
     """Others may see a calendar, so the event says nothing of the result."""
     from icalendar import Calendar, Event
 
-    standing, event = Standing(link.journey.person), Event()
-    if due := standing.finding and standing.due:
+    reports, event = Reports(link.journey), Event()
+    if due := reports.standing.finding and reports.standing.due:
         day = max(due.day, storing.today(link.journey))
         if due.is_check_in:
             event.add("rrule", {"freq": "daily", "interval": MONTHS_3})
     else:
-        report = existing_report(link)
+        report = existing(reports.current())
         day = (report.main or report.entries[0]).taken_on + timedelta(MONTHS_6)
     event.add("uid", uuid.uuid5(link.journey.person_id, str(day)))
     event.add("dtstamp", timezone.now())
@@ -120,8 +140,9 @@ def share(request: HttpRequest, link: Link) -> HttpResponse:
 @require_POST
 def again(request: HttpRequest, link: Link) -> HttpResponse:
     form = request.POST.get("form", MAIN.slug)
-    due = Standing(link.journey.person).due
-    if not (due and due.form == form) and not existing_report(link).entry(form):
+    reports = Reports(link.journey)
+    due = reports.standing.due
+    if not (due and due.form == form) and not existing(reports.current()).entry(form):
         raise Http404
     journeys.start_again(journey=link.journey, form=form)
     return go_on(link, form)

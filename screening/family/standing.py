@@ -8,6 +8,7 @@ visit, from why a step stands or from the reason for a referral.
 from datetime import date
 from functools import cached_property
 from typing import Any, NamedTuple
+from uuid import UUID
 
 from screening.instruments import CARE, MAIN
 from screening.records import services
@@ -18,6 +19,7 @@ from screening.records.models.facts import FAMILY
 from screening.records.models.people import Finding
 from screening.records.models.places import today_at
 from screening.records.pathway.standing import findings_of
+from screening.records.pathway.table import NEEDS
 from screening.records.slips import awaited_slips
 from screening.results.report import Slip
 
@@ -43,36 +45,47 @@ class Standing:
         self.person, self.history = person, history_of(person)
 
     @cached_property
-    def finding(self) -> Fact | None:
-        """The latest. A later word on something else does not take dementia away."""
+    def findings(self) -> list[Fact]:
+        """Those that stand, the oldest first."""
         finals = findings_of(self.history.live)
-        facts = [
+        return [
             self.history.by_id[fact["id"]]
             for fact in self.history.live
             if fact["kind"] == "finding" and finals.get(fact["referral"], fact) is fact
         ]
-        dementia = [fact for fact in facts if fact.data["value"] == Finding.DEMENTIA]
-        return next(reversed(dementia or facts), None)
+
+    @cached_property
+    def finding(self) -> Fact | None:
+        """The latest. A later word on something else does not take dementia away."""
+        dementia = [fact for fact in self.findings if fact.data["value"] == Finding.DEMENTIA]
+        return next(reversed(dementia or self.findings), None)
+
+    @property
+    def later_finding(self) -> Fact | None:
+        return None if self.findings[-1:] == [self.finding] else next(reversed(self.findings), None)
 
     @property
     def is_in_care(self) -> bool:
         return bool(self.finding and self.finding.data["value"] == Finding.DEMENTIA)
 
     @property
-    def is_their_own_word(self) -> bool:
-        return bool(self.finding and self.finding.role == FAMILY)
+    def own_word(self) -> Fact | None:
+        """The one that they can take back."""
+        return next((fact for fact in self.findings[-1:] if fact.role == FAMILY), None)
 
-    @property
-    def clinicians_line(self) -> str:
-        """A clinician writes for the family. A reviewer's note is for colleagues."""
-        data = self.finding.data if self.finding else {}
-        return data.get("note", "") if data.get("signed") else ""
+    def shows_check_in(self, screening: UUID | str) -> bool:
+        """Once a diagnosis is withdrawn, only for as long as it sends them to the clinic."""
+        needs = {step.screening for step in self.history.steps if step.step in NEEDS}
+        return self.is_in_care or str(screening) in needs
 
     @property
     def finding_leads(self) -> bool:
         """Only over answers that are older, so that it never soothes away a new result."""
-        answered = services.own_facts(self.history, "screened")
-        return bool(self.finding and all(fact.order < self.finding.order for fact in answered))
+        return bool(self.findings) and all(
+            fact.order < self.findings[-1].order
+            for fact in services.own_facts(self.history, "screened")
+            if fact.data["form"] != CARE.slug or self.shows_check_in(fact.data["screening"])
+        )
 
     @property
     def due(self) -> Due | None:

@@ -7,19 +7,14 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 from django.utils import timezone
 
-from questionnaires.models import Answers
 from questionnaires.models.base import ANSWERED_ON
 from questionnaires.validation import Checked, check
 from screening.family import drafts
 from screening.family.progress import Progress
-from screening.family.standing import Standing
-from screening.instruments import CARE, INSTRUMENTS
+from screening.instruments import INSTRUMENTS
 from screening.records import services
 from screening.records.models import Journey, Screening
-from screening.records.reports import entry_of, report_for
-from screening.results.entry import Entry
-from screening.results.report import Report
-from screening.results.result import Result, Status
+from screening.results.result import Status
 
 # Without scripts a page cannot know the phone's zone, so a family's date follows its country.
 ZONES = {"IN": "Asia/Kolkata", "GB": "Europe/London", "US": "America/Chicago"}
@@ -153,21 +148,3 @@ def pass_on_corrections(journey: Journey, *, finished: str) -> None:
         journey.plan |= {
             name: answers[name] for name in fields_to_follow(UNSCORED.slug, is_of_this_check)
         }
-
-
-def report_of(journey: Journey) -> Report | None:
-    """The latest result of each form, or only the urgent one while its sign stands."""
-    if urgent := Screening.objects.filter(pk=journey.screening_ids.get(Status.URGENT)).first():
-        return report_for(journey.person, [entry_of(urgent)])
-    latest = latest_of_each_form(journey)
-    check_in = latest.pop(CARE.slug, None)
-    if check_in and Standing(journey.person).is_in_care:
-        # The diagnosis has answered what the older results asked.
-        newer = [entry_of(s) for s in latest.values() if s.received_at > check_in.received_at]
-        return report_for(journey.person, [*newer, entry_of(check_in)])
-    entries = [entry_of(screening) for screening in latest.values()]
-    if journey.plan and journey.last_result_at:
-        answers: Answers = {name: each for name, each in journey.plan.items() if each is not None}
-        made_on = date.fromisoformat(answers.pop(MADE_ON, str(journey.last_result_at.date())))
-        entries.append(Entry(UNSCORED, answers, Result(Status.SCORED), made_on))
-    return report_for(journey.person, entries) if entries else None

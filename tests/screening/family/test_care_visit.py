@@ -7,11 +7,11 @@ import pytest
 from questionnaires.models.care import CARER_STRAIN, DAILY_PROBLEMS, SETBACKS
 from screening.instruments import CARE
 from screening.instruments.care.wording import TO_TRY
-from screening.records.models import Person, Screening
+from screening.records.models import Fact, Person, Screening
 from screening.records.reports import screening_report
 from tests.support.answers import UK_WOMAN, memory_answers
 from tests.support.factories import AccountFactory, make_referral, make_screening
-from tests.support.reports import entry, pdf_pages, section, words
+from tests.support.reports import entry, pdf_pages, pdf_words, section, words
 
 pytestmark = pytest.mark.clinic
 NOTHING = {**UK_WOMAN, "age": 80, "setbacks": [], "daily_problems": [], "carer_strain": []}
@@ -93,3 +93,52 @@ def test_a_check_in_does_not_hide_the_need_once_the_diagnosis_is_taken_back(fami
     family.open(f"{link}result/")
     assert "What happens next" in family.text and "Care visit" not in family.text
     assert Person.objects.get().need == "refer"
+
+
+def test_earlier_results_stay_within_reach_of_a_check_in(family):
+    family.memory_check(memory_answers(3, 13))
+    link = family.link
+    family.fill("plan", memory_answers())
+    family.post({"finding": "dementia"}, f"{link}doctor/")
+    assert "Earlier results" not in family.open(f"{link}result/").text
+    check_in(family)
+    assert f"{link}earlier/" in family.text and "About 41 in 100" not in family.text
+    page = family.open(f"{link}earlier/").text
+    assert f"{link}earlier.pdf" in page
+    for text in (page, " ".join(pdf_words(family.open(f"{link}earlier.pdf").content))):
+        assert "About 41 in 100" in text and "Prevention plan" in text
+
+
+@pytest.mark.parametrize(
+    ("setbacks", "said"), [([], "The doctor found nothing"), (["falls"], "back to the clinic")]
+)
+def test_a_corrected_diagnosis_leads_unless_a_check_in_needs_the_clinic(family, setbacks, said):
+    family.memory_check(memory_answers(3, 13))
+    link = family.link
+    family.post({"finding": "none"}, f"{link}doctor/")
+    family.post({"finding": "dementia"}, f"{link}doctor/")
+    check_in(family, setbacks=setbacks)
+    family.post({"take_back": Fact.objects.get(data__value="dementia").pk}, f"{link}doctor/")
+    assert said in family.open(link).text
+
+
+def test_what_the_doctor_said_of_a_later_trouble_is_shown_and_can_be_taken_back(family):
+    family.post({"finding": "dementia", "country": "GB"}, "/doctor/")
+    link = family.link
+    check_in(family, setbacks=["falls"])
+    family.post({"finding": "other"}, f"{link}doctor/")
+    page = family.open(link).text
+    assert "The doctor found dementia" in page and "The doctor found another cause" in page
+    assert "Your own answers are newer" not in page
+    assert f'value="{Fact.objects.get(data__value="other").pk}"' in page
+
+
+def test_a_check_in_that_was_begun_outlasts_the_diagnosis(family):
+    family.post({"finding": "dementia", "country": "GB"}, "/doctor/")
+    link = family.link
+    family.post({"form": CARE.slug}, f"{link}again/")
+    family.post({"take_back": Fact.objects.get().pk}, f"{link}doctor/")
+    assert family.open(link).status_code == 200
+    family.answer_all(NOTHING | {"setbacks": ["falls"]})
+    family.finish()
+    assert "back to the clinic" in family.text

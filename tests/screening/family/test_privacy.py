@@ -20,7 +20,7 @@ PATHS = [
 ]
 NOTICES = ["about/", "asking/", "privacy/"]
 OPENS = {
-    "reader": {"", "result/", "report.pdf", "after/", "advice.pdf"},
+    "reader": {"", "result/", "report.pdf", "earlier/", "after/", "advice.pdf"},
     "orientation": {"", "memory/knows_year/"},
     "informant": {"", "memory/iqcode_1/"},
 }
