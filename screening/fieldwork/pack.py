@@ -17,6 +17,7 @@ from screening.languages.credit import credit
 from screening.records import wording
 from screening.records.findings import Severity
 from screening.records.models import Person
+from screening.records.pathway import table
 from screening.results import numbers, urgent
 from screening.results.help_lines import EMERGENCY, Directory
 from screening.results.result import Advice
@@ -62,7 +63,7 @@ def pack(directory: Directory) -> dict[str, Any]:
         "concerns": {concern: describe_concern(concern) for concern in Concern},
         "emergency": {line.country: line.shown for line in directory.of_kind(EMERGENCY)},
         "help_lines": {code: listed(directory, code) for code in ["", *directory.countries]},
-        "advice": dict(Advice.choices),
+        "advice": {**dict(Advice.choices), table.WITHDRAWN: words.WITHDRAWN},
         "severities": dict(Severity.choices),
         "consents": words.CONSENTS,
     }

@@ -15,10 +15,13 @@ CONSENT = _(
 )
 CONSENTS = {"own": _("They agreed themselves"), "proxy": _("A relative or carer agreed for them")}
 
+WITHDRAWN = _("This check does not count")
+
 # Lines of today's list that only the phone knows of. The others are the pathway's steps.
 TASKS = {
     "rejected": _("Not accepted: mend it"),
     "signed": _("The doctor has signed a finding"),
+    "undone": _("The doctor's finding was withdrawn"),
     "note": _("A note from your supervisor"),
     "draft": _("Finish the check"),
 }
@@ -97,6 +100,7 @@ PEOPLE = {
     "moved_back": _("They have moved back"),
     "off_list": _("They are no longer on your list. Still tell the family this result."),
     "due_from": _("Due on %s"),
+    "called": _("I have spoken to the family"),
     "read_it": _("I have read it"),
 }
 

@@ -57,6 +57,8 @@ class Action(StrEnum):
     ASSIGN = "reassign", Kind.CHANGE, _("Put a person on a worker's list")
     RETURN = "return", Kind.CHANGE, _("Recorded that a person is back")
     TELL = "tell", Kind.CHANGE, _("Recorded that a family was told a result")
+    ASK_FOR_CALL = "ask for call", Kind.CHANGE, _("Asked to be contacted")
+    CALL = "call", Kind.CHANGE, _("Recorded that a family was called")
     RESCORE = "rescore", Kind.CHANGE, _("Tried a screening against new rules")
     JUDGE_NEED = "judge need", Kind.CHANGE, _("Recorded whether a doctor is needed")
     VISIT = "visit", Kind.CHANGE, _("Recorded a visit")

@@ -1,6 +1,9 @@
 """Who is on which list. Each narrows some people, whom the caller has already scoped."""
 
+from datetime import timedelta
+
 from django.db.models import Q, QuerySet
+from django.utils import timezone
 
 from screening.records import scope
 from screening.records.families import UNREACHABLE
@@ -37,8 +40,10 @@ def stronger_advice(people: QuerySet[Person]) -> QuerySet[Person]:
 
 
 def asked_for_contact(people: QuerySet[Person]) -> QuerySet[Person]:
-    """Until they are given a worker, or someone has dealt with the request."""
-    waiting = people.filter(need_due__isnull=False, worker=None, journey__isnull=False)
+    """Until they are given a worker, or have been called and have nothing else to be done."""
+    latest_today = timezone.localdate() + timedelta(1)  # A site's day may be ahead of ours.
+    is_waiting = Q(next_due__lte=latest_today) | Q(need_due__isnull=False)
+    waiting = people.filter(is_waiting, worker=None, journey__isnull=False)
     return waiting.filter(~UNREACHABLE)
 
 

@@ -53,6 +53,7 @@ pages = [
     path("people/<uuid:person_id>/whereabouts/", details.whereabouts, name="whereabouts"),
     path("people/<uuid:person_id>/refer/", referral.refer, name="refer"),
     path("people/<uuid:person_id>/finding/", referral.finding, name="finding"),
+    path("people/<uuid:person_id>/called/", referral.called, name="called"),
     path("people/<uuid:person_id>/no-need/", referral.end_need, name="end_need"),
     path(
         "people/<uuid:person_id>/not-coming/",

@@ -102,10 +102,12 @@ const DRAWINGS = {
   repeat: "M20 12a8 8 0 1 1-3-6.2M18 2v5h-5",
   first_check: `${SHEET}M9 8h6M9 12h6M9 16h3`,
   draft: PENCIL,
+  call: "M5 3h4l2 5-3 2a12 12 0 0 0 6 6l2-3 5 2v4q0 2-2 2A17 17 0 0 1 3 5q0-2 2-2z",
   tell: `${BUBBLE}M12 7v3M12 13v.1`,
   signed: `${BUBBLE}M8 10l3 3 5-6`,
   note: `${BUBBLE}M7 8h10M7 12h6`,
   fix: "M14 3a5.5 5.5 0 0 0-4 8l-7 7 3 3 7-7a5.5 5.5 0 0 0 8-4l-3 2-4-1-1-4z",
+  undone: `${BUBBLE}M9 7l6 6M15 7l-6 6`,
   rejected: `${SHEET}M9 9l6 6M15 9l-6 6`,
 };
 

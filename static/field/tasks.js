@@ -2,6 +2,7 @@
 import { addDays } from "./dates.js";
 import { draftAt, whichOf } from "./drafts.js";
 import { pack, rules } from "./pack.js";
+import { undosOf } from "./pathway/standing.js";
 import { historyFor, peopleOf } from "./people.js";
 import { readEntry } from "./storage/format-1.js";
 
@@ -20,7 +21,13 @@ export function addressOf({ id, screenings }, { step, screening, referral }) {
 
 // A note with "needs a fix" is a step of the table. Any other waits here until she has read it.
 export function unreadNotes(book, person, today) {
-  const signed = new Map(historyFor(person).live.filter((fact) => fact.signed && !fact.set_aside).map((fact) => [fact.referral, fact]));
+  const { facts, live } = historyFor(person);
+  const signed = new Map(live.filter((fact) => fact.signed && !fact.set_aside).map((fact) => [fact.referral, fact]));
+  // She may have told the family of one that has since been withdrawn.
+  for (const withdrawn of facts.filter((fact) => fact.signed).reverse()) {
+    const [undo] = signed.has(withdrawn.referral) ? [] : undosOf(facts, withdrawn.id);
+    if (undo) signed.set(withdrawn.referral, { ...undo, withdrawn });
+  }
   // Counted from its signing, since a correction keeps the day of the visit.
   const notes = [...signed.values()].filter(({ id, on, signed_on = on }) => !book.note("read")[id] && addDays(signed_on, rules.NOTE_DAYS) >= today);
   for (const { review } of historyFor(person).checks.values()) {
@@ -39,7 +46,7 @@ export function markRead(book, { id, on, signed_on = on }) {
 export function todaysTasks(book) {
   const [today, people] = [book.today(), peopleOf(book)];
   const routine = rules.STEPS.filter((step) => rules.CHECKS.includes(step));
-  const ranks = ["urgent", "rejected", ...rules.STEPS.filter((step) => !routine.includes(step)), "signed", "note", "draft", ...routine];
+  const ranks = ["urgent", "rejected", ...rules.STEPS.filter((step) => !routine.includes(step)), "signed", "undone", "note", "draft", ...routine];
   const found = new Map();
   function add(task, rank = ranks.indexOf(task.kind)) {
     if (!(found.get(task.person.id)?.rank <= rank)) found.set(task.person.id, Object.assign(task, { rank }));
@@ -50,7 +57,7 @@ export function todaysTasks(book) {
     const [step] = due;
     if (step) add({ person, kind: step.step, step, others: due.slice(1).filter((each) => !routine.includes(each.step)) }, step.urgent ? 0 : Math.min(...due.map((each) => ranks.indexOf(each.step))));
     const [note] = unreadNotes(book, person, today);
-    if (note) add({ person, kind: note.signed ? "signed" : "note", address: ["person", person.id] });
+    if (note) add({ person, kind: note.signed ? "signed" : note.withdrawn ? "undone" : "note", address: ["person", person.id] });
   }
   for (const draft of book.drafts.values()) {
     const [person, which] = [people.get(draft.person.id), whichOf(draft)];

@@ -164,7 +164,7 @@ class NotSeen(Record):
 class Told(Record):
     kind: Literal["told"]
     screening: UUID
-    value: Advice
+    value: Advice | Literal["withdrawn"]
 
 
 class Left(Record):
@@ -173,7 +173,7 @@ class Left(Record):
 
 
 class Bare(Record):
-    kind: Literal["returned", "invitation_declined"]
+    kind: Literal["returned", "invitation_declined", "called"]
 
 
 class Undone(Record):

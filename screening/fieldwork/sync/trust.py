@@ -14,7 +14,7 @@ VISITS = ("screened", "referred", "concern", "not_seen", "told")
 # A phone that has been switched off may be in anyone's hands.
 NOT_FROM_INACTIVE = (
     *("registered", "details_changed", "left", "returned"),
-    *("finding", "need_ended", "undone"),
+    *("finding", "need_ended", "called", "undone"),
 )
 
 

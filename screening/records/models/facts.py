@@ -33,6 +33,8 @@ class Fact(models.Model):
         TOLD = "told"
         NOT_SEEN = "not_seen"
         CONCERN = "concern"
+        CALL_REQUESTED = "call_requested"
+        CALLED = "called"
         REFERRED = "referred"
         REFERRAL_CHANGED = "referral_changed"
         FOLLOWED_UP = "followed_up"

@@ -61,6 +61,8 @@ class Check:
     told: str | None
     review: FlatFact | None = None
     is_withdrawn: bool = True
+    # The undo by which staff withdrew it, after a worker had told the family its result.
+    retraction: FlatFact | None = None
 
     @property
     def review_state(self) -> str:
@@ -80,6 +82,8 @@ def checks_of(facts: list[FlatFact], live: list[FlatFact]) -> dict[str, Check]:
     for fact in facts:
         if fact["kind"] == "screened" and fact["screening"] not in checks:
             checks[fact["screening"]] = Check(fact, fact, fact, fact["advice"])
+        elif fact.get("retracts") in checks:
+            checks[fact["retracts"]].retraction = fact
     about_checks = [(f, checks[f["screening"]]) for f in live if f.get("screening") in checks]
     for fact, check in about_checks:
         if fact["kind"] == "screened":

@@ -132,6 +132,8 @@ def is_own_need(step: Step, fact: FlatFact) -> bool:
 def notices(checks: dict[str, Check]) -> Iterator[Step]:
     for screening, check in checks.items():
         if check.is_withdrawn:
+            if (undo := check.retraction) and check.told != table.WITHDRAWN:
+                yield Step("tell", "undone", undo["on"], undo["id"], screening)
             continue
         advised, review = check.advised, check.review
         if check.told and advised["advice"] and check.told != advised["advice"]:

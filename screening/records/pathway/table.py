@@ -5,7 +5,7 @@ from typing import Any, Literal, NamedTuple
 # Of two steps that are due on one day, the earlier here leads.
 STEPS = (
     *("get_help", "refer", "chase", "offer_again", "find_out"),
-    *("tell", "fix", "care_visit", "invite", "repeat", "first_check"),
+    *("call", "tell", "fix", "care_visit", "invite", "repeat", "first_check"),
 )
 # While one of these stands, the person needs a doctor.
 NEEDS = STEPS[:5]
@@ -23,6 +23,8 @@ FURTHEST_DAYS = 366
 # Without the letters and digits that are confused when copied by hand.
 CODE_SIGNS = "34679ACEFHJKMNPRTWXY"
 CODE_LENGTH = 6
+# Stands for the advice of a check that staff have withdrawn, of which the family must be told.
+WITHDRAWN = "withdrawn"
 
 
 class Opening(NamedTuple):
@@ -71,8 +73,10 @@ ROWS = {
     "screened:incomplete": check(Opening("repeat", 7)),
     "screened:no_signs": check(Opening("repeat", 2 * YEAR)),
     "concern": Row(opens=(REFER,)),
+    "call_requested": Row(("call",), (Opening("call"),)),
+    "called": Row(("call",)),
     "referred": Row(
-        (*NOT_REFERRED, "chase", "offer_again", "invite"),
+        (*NOT_REFERRED, "chase", "offer_again", "invite", "call"),
         (Opening("chase", None, "referral"),),
         "same_check",
     ),
@@ -115,4 +119,5 @@ def as_data() -> dict[str, Any]:
         "FURTHEST_DAYS": FURTHEST_DAYS,
         "CODE_SIGNS": CODE_SIGNS,
         "CODE_LENGTH": CODE_LENGTH,
+        "WITHDRAWN": WITHDRAWN,
     }

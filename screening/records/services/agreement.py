@@ -81,7 +81,7 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
             raise Refused(_("That is the same record."))
         checked = answers_for(screening, to)
         if not old.is_withdrawn:
-            add_undo(ledger, screening.person_id, old.first["id"], actor)
+            add_undo(ledger, screening.person_id, old.first["id"], actor, is_move=True)
         kept = (
             "form",
             "source",

@@ -7,12 +7,11 @@ from uuid import UUID
 
 from django.db import transaction
 from django.db.models import QuerySet
-from django.utils import translation
 from django.utils.translation import gettext as _
 
 from screening.records.families import is_taken_up
 from screening.records.history import History, history_of
-from screening.records.models import Fact, Journey, Link, Person, Referral
+from screening.records.models import Account, Fact, Journey, Link, Person, Referral
 from screening.records.models.facts import FAMILY
 from screening.records.models.places import today_at
 from screening.records.pathway.table import NEEDS
@@ -35,18 +34,7 @@ def own_facts(history: History, kind: str) -> list[Fact]:
 
 
 def awaits_contact(history: History) -> bool:
-    return any(
-        step.why == "concern" and history.by_id[step.fact].role == FAMILY for step in history.steps
-    )
-
-
-def open_request(person: Person) -> None:
-    """As a concern, which is due at once and stays on a list until someone has dealt with it."""
-    with ledger_of(person.pk) as ledger:
-        if not awaits_contact(ledger.history(person.pk)):
-            with translation.override(person.site.language if person.site else None):
-                reason = _("The family asked to be contacted.")
-            ledger.add("concern", person.pk, Origin(author_of(None)), reason=reason)
+    return any(step.step == "call" for step in history.steps)
 
 
 def ask_for_contact(*, person: Person, details: Mapping[str, Any]) -> None:
@@ -55,7 +43,15 @@ def ask_for_contact(*, person: Person, details: Mapping[str, Any]) -> None:
             raise Refused(_("Their record here is closed. Please contact whoever runs this site."))
         changes = {**details, "consent_version": CONSENT_VERSION}
         change_details(person=person, changes=changes, actor=None)
-        open_request(person)
+        with ledger_of(person.pk) as ledger:
+            if not awaits_contact(ledger.history(person.pk)):
+                ledger.add("call_requested", person.pk, Origin(author_of(None)))
+
+
+def record_call(*, person: Person, actor: Account) -> None:
+    with ledger_of(person.pk) as ledger:
+        if awaits_contact(ledger.history(person.pk)):
+            ledger.add("called", person.pk, Origin(author_of(actor)))
 
 
 def withdraw_request(*, person: Person) -> None:
@@ -65,15 +61,14 @@ def withdraw_request(*, person: Person) -> None:
         history = history_of(person)
         details = own_facts(history, "details_changed")
         given = [fact for fact in details if fact.data.keys() & {"phone", "village", "consent"}]
-        for fact in given + own_facts(history, "concern"):
+        for fact in given + own_facts(history, "call_requested"):
             undo(fact=fact, actor=None)
 
 
 def report_finding(*, person: Person, finding: str, day: date | None) -> None:
-    """It answers their open referral, if they have one, but not their request to be contacted."""
+    """It answers their open referral, if they have one."""
     with locked(person.pk) as person:
         history = history_of(person)
-        was_waiting = awaits_contact(history)
         chased = [step.referral for step in history.steps if step.referral and step.step in NEEDS]
         # So that a second tap, which finds the referral closed, is seen to be the same.
         again = [f for f in own_facts(history, "finding")[-1:] if f.data["value"] == finding]
@@ -82,8 +77,6 @@ def report_finding(*, person: Person, finding: str, day: date | None) -> None:
         sent_by_then = [pk for pk in chased if not day or history.by_id[pk].day <= day]
         referral = Referral.objects.filter(pk__in=sent_by_then[:1]).first()
         record_finding(person=person, referral=referral, finding=finding, day=day, actor=None)
-        if was_waiting:
-            open_request(person)
 
 
 def take_back_finding(*, person: Person, fact_id: UUID | str) -> None:

@@ -4,15 +4,26 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from screening.records.history import may_undo
+from screening.records.history import History, may_undo
 from screening.records.models import Account, Fact, Person, Screening
-from screening.records.models.facts import is_staff
+from screening.records.models.facts import FAMILY, is_staff
 from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
 
 
-def add_undo(ledger: Ledger, person_id: UUID, fact_id: str, actor: Account | None) -> None:
+def retraction_of(fact: Fact, history: History) -> dict[str, str]:
+    """Marks the undo of a check whose result a worker gave, so that she is asked to unsay it."""
+    check = history.checks[fact.data["screening"]] if fact.kind == "screened" else None
+    was_told = fact.data.get("told") and fact.role != FAMILY
+    is_retracted = was_told and check and check.first["id"] == str(fact.pk)
+    return {"retracts": fact.data["screening"]} if is_retracted else {}
+
+
+def add_undo(
+    ledger: Ledger, person_id: UUID, fact_id: str, actor: Account | None, is_move: bool = False
+) -> None:
+    """A check that is moved takes along what was told: this family never heard it."""
     history, author = ledger.history(person_id), author_of(actor)
     if (fact := history.by_id.get(fact_id)) is None:
         raise Gone
@@ -22,7 +33,8 @@ def add_undo(ledger: Ledger, person_id: UUID, fact_id: str, actor: Account | Non
     if undone and undone.kind == "merged":
         raise Refused(_("To join these records once more, merge them again."))
     if not history.is_undone(fact_id):
-        ledger.add("undone", person_id, Origin(author), fact=fact_id)
+        more = {} if is_move else retraction_of(fact, history)
+        ledger.add("undone", person_id, Origin(author), fact=fact_id, **more)
 
 
 def undo(*, fact: Fact, actor: Account | None) -> None:

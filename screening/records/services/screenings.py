@@ -16,6 +16,7 @@ from screening.records.model_versions import active_model
 from screening.records.models import Account, Fact, Person, Revision, Screening
 from screening.records.models.facts import FAMILY
 from screening.records.pathway.standing import Check
+from screening.records.pathway.table import WITHDRAWN
 from screening.records.services.errors import ChangedMeanwhile, Gone
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.results.result import Advice, Result, Status
@@ -195,7 +196,8 @@ def mark_told(*, screening: Screening, actor: Account | None) -> None:
     """The family has been told the advice that stands now."""
     with ledger_of(screening.person_id) as ledger:
         check = check_of(ledger, screening)
-        if (advice := check.advised["advice"]) and advice != check.told:
+        advice = WITHDRAWN if check.is_withdrawn else check.advised["advice"]
+        if advice and advice != check.told:
             origin = Origin(author_of(actor))
             ledger.add(
                 "told", screening.person_id, origin, screening=str(screening.pk), value=advice

@@ -21,6 +21,8 @@ ACTIONS = {
     "told": Action.TELL,
     "not_seen": Action.ATTEMPT,
     "concern": Action.JUDGE_NEED,
+    "call_requested": Action.ASK_FOR_CALL,
+    "called": Action.CALL,
     "referred": Action.REFER,
     "referral_changed": Action.MOVE_REFERRAL,
     "followed_up": Action.OUTCOME,

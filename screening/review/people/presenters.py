@@ -64,6 +64,8 @@ def step_links(step: Step, person: Person, user: Account) -> list[Link]:
         if not step.referral:
             links.append(link(_("They have seen a doctor"), "finding", person.pk))
         links.append(link(_("No doctor is needed"), "end_need", person.pk))
+    if step.step == "call" and user.can(Permission.REFER):
+        links.append(link(_("I have spoken to the family"), "called", person.pk))
     if step.step == "invite" and user.can(Permission.REFER):
         links.append(link(_("They will come"), "refer", person.pk, screening=step.screening))
         links.append(link(_("They do not want to come"), "decline_invitation", person.pk))

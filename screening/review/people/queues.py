@@ -54,7 +54,6 @@ QUEUES = {
         _("Asked to be contacted"),
         _("They came by a site's link and left a number. Call them, or give them to a worker."),
         lists.asked_for_contact,
-        shows_need=True,
     ),
     "unreachable": Queue(
         _("Need a doctor, cannot be reached"),

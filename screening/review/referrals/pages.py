@@ -80,6 +80,20 @@ def refer(request: StaffRequest, person_id: UUID) -> HttpResponse:
 
 
 @requires(Permission.REFER)
+def called(request: StaffRequest, person_id: UUID) -> HttpResponse:
+    person = find_person(request, person_id)
+    return action_page(
+        request,
+        person,
+        forms.Form(posted(request)),
+        lambda: services.record_call(person=person, actor=request.user),
+        title=_("I have spoken to the family"),
+        effect=_("Their request ends. Any need for a doctor stays."),
+        done=_("Saved."),
+    )
+
+
+@requires(Permission.REFER)
 def decline_invitation(request: StaffRequest, person_id: UUID) -> HttpResponse:
     person = find_person(request, person_id)
     return action_page(

@@ -60,6 +60,8 @@ export function checksOf(facts, live) {
   const checks = new Map();
   for (const first of facts) {
     const { kind, screening, advice: told } = first;
+    const retracted = checks.get(first.retracts ?? "");
+    if (retracted) retracted.retraction = first;
     if (kind !== "screened" || !screening || checks.has(screening)) continue;
     checks.set(screening, { first, version: first, advised: first, told, isWithdrawn: true });
   }

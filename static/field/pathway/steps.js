@@ -166,7 +166,10 @@ function openSteps(live, checks) {
     return !(check && (check.isWithdrawn || reviewState(check) === "rejected"));
   });
   for (const [screening, check] of checks) {
-    const { advised, told, review, isWithdrawn } = check;
+    const { advised, told, review, isWithdrawn, retraction } = check;
+    if (isWithdrawn && retraction && told !== rules.WITHDRAWN) {
+      steps.push(dueAtOnce("tell", "undone", retraction, screening));
+    }
     if (isWithdrawn) continue;
     if (told && advised.advice && told !== advised.advice) {
       steps.push(dueAtOnce("tell", advised.kind, advised, screening));

@@ -10,6 +10,8 @@ export interface Fact {
   referral?: string | null;
   /** What an undo undoes. */
   fact?: string;
+  /** The screening that an undo withdraws, if its family must be told. */
+  retracts?: string;
   /** The needs that a reason ends. */
   facts?: string[];
   /** The version of a check that a review or a raise is of. */
@@ -29,6 +31,7 @@ export interface Check {
   told?: string | null;
   review?: Fact;
   isWithdrawn: boolean;
+  retraction?: Fact;
 }
 
 export interface Step {

@@ -25,8 +25,6 @@ export async function record(book, person, fields) {
 
 export function whyOf(person, { why, fact }) {
   const opener = person.facts.find(({ id }) => id === fact);
-  // A concern with no author is a family's request for a call.
-  if (why === "concern" && opener?.by === "") return opener.reason;
   return pack.why[opener?.kind === "advice_raised" ? "advice_raised" : why];
 }
 
@@ -67,7 +65,8 @@ const referralRow = (person, { referral, code, due_on, outcome }) =>
 
 function noteCard(book, person, review) {
   const read = () => markRead(book, review).then(redraw);
-  return h("div.card.notice", reviewInWords(review), button("button.button.quiet", words.read_it, read));
+  const said = review.withdrawn ? [h("p", h("b", pack.tasks.undone), review.by && ` · ${review.by}`), h("p", h("s", pack.facts[rowOf(review.withdrawn)]))] : reviewInWords(review);
+  return h("div.card.notice", said, button("button.button.quiet", words.read_it, read));
 }
 
 // The first leads: the form that carries out a step of theirs, or else the main check.
@@ -93,6 +92,7 @@ export function personPage({ book, person }) {
     unreadNotes(book, person, book.today(person)).map((review) => noteCard(book, person, review)),
     stepList(book, person, steps),
     isHere && [
+      steps.some(({ step }) => step === "call") && button("button.button.quiet", words.called, () => record(book, person, { kind: "called" })),
       h("div.forms", formsFor(steps).map((form, place) => startButton(book, person, form, place ? "button.button.quiet" : "button.button"))),
       link("a.button.quiet", words.refer, "refer", person.id),
       link("a.button.quiet", words.no_visit, "missed", person.id),

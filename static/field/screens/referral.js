@@ -48,7 +48,7 @@ export function refer({ book, person }, screeningId, isInvited) {
 
   async function save(slip, reason) {
     // Referring them on changed advice is telling them of it.
-    const told = steps.filter((step) => step.step === "tell" && step.screening === screening)
+    const told = steps.filter((step) => step.step === "tell" && step.screening === screening && step.why !== "undone")
       .map(() => [person, { kind: "told", screening, value: checks.get(screening).advised.advice }]);
     const [id] = await book.queueAll([[person, { kind: "referred", screening, ...slip, code: newCode(), reason }], ...told]);
     go("referral", person.id, id);

@@ -4,7 +4,7 @@ import { basis } from "../charts.js";
 import { sayDay } from "../dates.js";
 import { backTo, button, download, h, href, redraw, table, warn } from "../dom.js";
 import { checkRecord } from "../drafts.js";
-import { fill, pack, words } from "../pack.js";
+import { fill, pack, rules, words } from "../pack.js";
 import { reviewState } from "../pathway/standing.js";
 import { isNeed, needsDoctor } from "../pathway/steps.js";
 import { historyFor, mismatches, referralsFor } from "../people.js";
@@ -12,7 +12,7 @@ import { assess, explain } from "../scoring/assess.js";
 import { readAloudSwitch } from "../speech.js";
 import { callServer } from "../sync.js";
 import { REVIEW } from "./check.js";
-import { heading, reviewInWords, startButton, statusNotice, stepList } from "./person.js";
+import { heading, record, reviewInWords, startButton, statusNotice, stepList } from "./person.js";
 
 const telephone = (tag, number, label = number) => h(tag, { href: `tel:${number.replace(/[^\d+]/g, "")}` }, label);
 
@@ -57,6 +57,16 @@ function actions(book, person, { id, form, answers, result }, more) {
   ];
 }
 
+function retraction(book, person, { id, taken_on }, { told, retraction: { by } }) {
+  const tell = () => record(book, person, { kind: "told", screening: id, value: rules.WITHDRAWN });
+  return [
+    backTo("person", person.id),
+    heading(person, pack.advice[rules.WITHDRAWN]),
+    h("div.card.alert", h("p", pack.why.undone), h("p", [sayDay(taken_on), pack.advice[told]].join(": ")), h("p", `${words.was_undone} · ${by}`)),
+    button("button.button", words.told_them, tell),
+  ];
+}
+
 function retelling(book, person, { id }, { told, advised }) {
   const tell = () => book.queue(person, { kind: "told", screening: id, value: advised.advice }).then(redraw);
   const why = advised.kind === "advice_raised" ? pack.why.advice_raised : advised.by && fill(words.changed_by, advised.by);
@@ -96,7 +106,8 @@ async function downloadReport(book, { id, taken_on }) {
 export function result({ book, person, screening: stored }) {
   const { checks, steps } = historyFor(person);
   const check = checks.get(stored.id);
-  if (!check || check.isWithdrawn) return null;
+  const isUntold = steps.some(({ step, screening: id }) => step === "tell" && id === stored.id);
+  if (!check || check.isWithdrawn) return isUntold && retraction(book, person, stored, check);
   // A stored result never changes, but she must say what today's rules make of its answers.
   const isRaised = check.advised.kind === "advice_raised";
   const screening = isRaised ? { ...stored, result: assess(stored.form, stored.answers, book.modelFor(person, stored.form)) } : stored;
@@ -110,7 +121,7 @@ export function result({ book, person, screening: stored }) {
     statusNotice(person),
     reviewCard(book, person, stored, check),
     mismatchCard(book, person, stored),
-    steps.some(({ step, screening: id }) => step === "tell" && id === stored.id) && retelling(book, person, stored, check),
+    isUntold && retelling(book, person, stored, check),
     isSofter && spoken("p.card.alert", words.still_needs_doctor),
     script(person, said),
     said.changes.map((line) => h("p.change", line)),

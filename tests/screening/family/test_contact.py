@@ -112,6 +112,19 @@ def test_a_request_is_due_at_once_whatever_the_check_or_the_doctor_said(family, 
     assert lists.asked_for_contact in lists_with_them()
 
 
+def test_a_request_is_no_need_for_a_doctor_and_ends_with_the_call(family, site, reviewer):
+    check(family, site, memory_answers())
+    ask(family, site)
+    assert lists_with_them() == {lists.asked_for_contact, lists.without_worker}
+    assert reviewer.get("/staff/lists/asked/").context["rows"][0][1] == "Call the family"
+    person = Person.objects.get()
+    for _tap in range(2):
+        reviewer.post(f"/staff/people/{person.pk}/called/")
+    assert person.facts.filter(kind="called").count() == 1
+    assert lists_with_them() == {lists.without_worker}
+    assert "Take back my request" in family.open(f"{family.link}contact/").text
+
+
 @pytest.mark.parametrize(
     ("wrong", "said"),
     [

@@ -33,7 +33,7 @@ REVIEWERS = (
     r"|review:(search|queue|screenings?|pdf|correct|referrals?|overdue|person|decline_invitation"
     r"|edit_person|merge|rejected_records?|workers?|sites?|people|whereabouts|refer|outcome"
     r"|change_referral|finding|end_need|choose|accept|undo|move_screening|align|told"
-    r"|unplaced_findings?)"
+    r"|unplaced_findings?|called)"
 )
 # The parameters that name a record of one site, or of one owner.
 SCOPED = {"screening_id", "person_id", "receipt_id", "account_id", "phone_id", "site_id", "pk"}

@@ -9,7 +9,7 @@ from django.test import Client
 
 from screening.records.history import history_of
 from screening.records.models import Fact, Person, Referral, Screening
-from screening.records.pathway.table import NEEDS
+from screening.records.pathway.table import NEEDS, WITHDRAWN
 from tests.support.answers import memory_answers
 from tests.support.data_desk import Desk
 from tests.support.factories import AccountFactory, FacilityFactory, SiteFactory, VillageFactory
@@ -166,7 +166,9 @@ class District:
             choices += [record("undone", fact=mine)]
         for step in phone.steps(pk) if pk in phone.people else ():
             if step.step == "tell":
-                advice = next(fact["advice"] for fact in facts if fact["id"] == step.fact)
+                advice = next(
+                    fact.get("advice", WITHDRAWN) for fact in facts if fact["id"] == step.fact
+                )
                 choices += [record("told", screening=step.screening, value=advice)]
             elif step.step in NEEDS and self.random.random() < 0.3:
                 choices += [record("need_ended", reason="Saw her own doctor", facts=[step.fact])]

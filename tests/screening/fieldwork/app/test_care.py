@@ -1,6 +1,7 @@
 """Care visits on the phone, with no network."""
 
 import pytest
+from playwright.sync_api import expect
 
 from screening.instruments.care.wording import REASONS, TO_TRY, VERDICTS
 from tests.screening.fieldwork.app.test_speech import VOICES, heard
@@ -51,6 +52,25 @@ def test_a_visit_gives_three_things_to_try_and_the_next_says_what_has_changed(in
     app.page.context.set_offline(False)
     app.sync()
     assert app.steps("Asha") == ["refer", "care_visit"]
+
+
+def test_a_visit_is_kept_and_she_is_told_when_the_clinic_has_withdrawn_its_finding(app, office):
+    app.register("Asha")
+    app.screen(memory_answers(3, 13))
+    app.refer()
+    app.sync()
+    by = "referral=people.get().referrals.get(), actor=staff"
+    office(f"services.record_finding(person=people.get(), finding='dementia', signed=True, {by})")
+    app.sync().open_person("Asha")
+    app.tap("read_it")
+    app.page.context.set_offline(True)
+    office(f"services.withdraw_finding({by})")
+    app.screen({"setbacks": ["falls"]}, "care")
+    app.page.context.set_offline(False)
+    assert app.sync().steps("Asha") == ["refer", "chase"]
+    app.shows("The doctor's finding was withdrawn · office")
+    app.tap("read_it")
+    expect(app.main).not_to_contain_text("withdrawn")
 
 
 def test_harm_is_urgent_and_is_neither_spoken_nor_on_the_slip(in_care):

@@ -26,6 +26,9 @@ def test_she_sees_the_request_and_her_referral_reaches_their_page(app, office, s
     app.shows("The family asked to be contacted.")
     assert app.page.locator("a[href='tel:9876543210']").count()
     assert_accessible(app.page)
+    app.tap("called")
+    app.wait_for("today")
+    assert app.steps("Kamla Devi") == ["refer"]
     app.main.locator("a.button[href^='#/refer/']").click()
     app.tap("save")
     app.page.wait_for_selector(".code")

@@ -308,6 +308,14 @@ def test_she_is_told_who_changed_the_advice_that_she_gave(app, office):
     app.shows(app.says("changed_by", "office"))
     app.shows(app.says("advice_changed", {"told": "See a doctor", "now": "No clear signs"}))
 
+    office("services.withdraw(screening=screenings.get(), actor=staff)")
+    sync(app).open_task("Asha")
+    app.shows("does not count")
+    app.shows("office")
+    app.tap("told_them")
+    app.wait_for("today")
+    assert_steps(app, office, "Asha", "first_check")
+
 
 def test_a_visit_arrives_in_its_village_though_the_villages_were_made_again(app, office):
     app.register("Asha")

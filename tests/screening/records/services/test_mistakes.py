@@ -211,3 +211,22 @@ def test_the_database_refuses_a_row_that_no_facts_could_make(new_person, model, 
     make_referral(make_screening(new_person(), WORRYING))
     with pytest.raises(IntegrityError), transaction.atomic():
         model.objects.update(**change)
+
+
+def test_a_family_is_told_that_a_result_was_withdrawn_and_again_if_it_is_put_back(phone, reviewer):
+    person_id = phone.visit()["person_id"]
+    phone.sync()
+    screening = Screening.objects.get()
+    for change in (services.withdraw, services.reinstate):
+        change(screening=screening, actor=reviewer)
+        assert "tell" in [step.step for step in phone.sync().steps(person_id)]
+        services.mark_told(screening=screening, actor=reviewer)
+        assert "tell" not in [step.step for step in phone.sync().steps(person_id)]
+
+
+def test_no_one_is_told_of_a_check_that_was_only_under_their_name(phone, reviewer):
+    wrong, right = phone.visit("Asha")["person_id"], phone.register("Bina")["person_id"]
+    phone.sync()
+    to = Person.objects.get(pk=right)
+    services.move_screening(screening=Screening.objects.get(), to=to, actor=reviewer)
+    assert [step.step for step in phone.sync().steps(wrong)] == ["first_check"]
