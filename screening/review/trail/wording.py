@@ -33,6 +33,7 @@ PAGES: dict[str, Any] = {
     "review:change_referral": _("Change the place or day"),
     "review:finding": _("They have seen a doctor"),
     "review:end_need": _("No doctor is needed"),
+    "review:called": _("I have spoken to the family"),
     "review:decline_invitation": _("They do not want to come"),
     "review:choose": _("Two versions to choose from"),
     "review:accept": _("Held visits to place"),
