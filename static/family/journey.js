@@ -10,6 +10,14 @@ import { checkScreen, find, halvesScreen, parse, stepScreen } from "./screens.js
 
 const TYPING = "typing";
 
+/** They reloaded this very page, or came back to it, and so expect to stay. */
+function isRevisit() {
+  const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
+    performance.getEntriesByType("navigation")
+  );
+  return Boolean(visit) && visit.type !== "navigate" && !visit.redirectCount;
+}
+
 export class Journey {
   /** @type {Step | undefined} */
   step;
@@ -77,9 +85,13 @@ export class Journey {
   adopt(slug) {
     const [last] = this.outbox.unsent.filter(({ step }) => step).slice(-1);
     this.outbox.send();
-    if (last)
+    const drawnAt = find(document, "[data-version]")?.dataset.version ?? this.form.version;
+    // The server may have drawn it before it had their last answers.
+    const isRedrawn = isRevisit() && (last || drawnAt !== this.form.version);
+    if (isRedrawn) this.open(slug, "replace");
+    else if (last)
       return this.goOn(this.form.steps.find((step) => step.slug === last.step)?.part, "replace");
-    [this.slug, this.step] = [slug, this.form.steps.find((step) => step.slug === slug)];
+    else [this.slug, this.step] = [slug, this.form.steps.find((step) => step.slug === slug)];
     const form = find(document, "#answer, #finish");
     if (!form) return;
     const { path, typed } = JSON.parse(sessionStorage.getItem(TYPING) ?? "{}");
@@ -87,7 +99,7 @@ export class Journey {
     this.isTyping = path === location.pathname;
     if (this.isTyping) refill(form, typed);
     // The server's own remarks on a screen are the server's to clear.
-    if (this.step && !find(form, ".error")) this.listen(form, this.step);
+    if (this.step && !isRedrawn && !find(form, ".error")) this.listen(form, this.step);
   }
 
   /** What is typed outlasts a change of language, or a look at another page. */

@@ -108,6 +108,28 @@ def test_a_tab_that_is_killed_with_answers_unsent_loses_none(phone, stored, open
     assert {name: stored(family)[name] for name in IQCODE_ITEMS[:8]}.items() <= ITEMS.items()
 
 
+@pytest.mark.parametrize("arrives", ["never", "once the page is drawn"])
+def test_a_reload_that_overtakes_the_last_answer_stays_and_shows_it(phone, server, arrives):
+    family, courier = at_question(phone(), "iqcode_3"), RemoteFamily(server.url)
+
+    def deliver(route):
+        courier.open(f"{family.link}memory/iqcode_3/")
+        courier.post({"iqcode_3": 5})
+        route.continue_()
+
+    if arrives == "never":
+        family.page.route("**/answers/", lambda route: route.abort())
+        family.answer(family.step, {"iqcode_3": 5})
+        family.page.go_back()
+    else:
+        family.page.route("**/screens/", deliver)
+    family.page.reload()
+    expect(family.page.locator(".chosen")).to_have_attribute("value", "5")
+    assert family.screen == "iqcode_3"
+    family.answer(family.step, WORRYING)
+    assert family.screen == "iqcode_4"
+
+
 def test_a_reply_that_is_lost_undoes_no_later_answer(phone, stored, server):
     family, sister = at_question(phone(), "iqcode_3"), RemoteFamily(server.url)
 
