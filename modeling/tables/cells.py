@@ -26,6 +26,8 @@ def number(text: str) -> float | None:
 
 def safe_cell(text: str) -> str:
     """Text for a CSV cell, behind an apostrophe if a spreadsheet would run it."""
+    if text[:1].isalnum():
+        return text
     runs = text.startswith(("\t", "\r")) or text.lstrip().startswith(_FORMULA_STARTS)
     is_negative_number = runs and text.startswith("-") and _NUMBER.fullmatch(text)
     return f"'{text}" if runs and not is_negative_number else text

@@ -9,6 +9,7 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires import fields
 from questionnaires.models import VERSIONS
+from screening.exports.tables import Row, Table
 from screening.exports.unidentified import FREE_TEXT, TOP_AGE
 from screening.records.models import Person, Referral, Screening
 from screening.records.models.people import Finding
@@ -29,13 +30,15 @@ IDS = [
     Column("person_id", "person", _("The same for every screening of one person.")),
 ]
 MONTH = Column("taken_month", "taken_on", _("The month of the screening."))
+BIRTH = Column("birth_date", "person__birth_date", _("Date of birth, if known."))
+DAYS = ("taken_on", "birth_date", "referral_due_on")
 IDENTIFYING = [
     Column("taken_on", "taken_on", _("The date of the screening, where it took place.")),
     Column("name", "person__name", _("Name")),
     Column("household", "person__household", _("Household")),
     Column("phone", "person__phone", _("Phone")),
     Column("outside_id", "person__outside_id", _("Health id")),
-    Column("birth_date", "person__birth_date", _("Date of birth, if known.")),
+    BIRTH,
     Column("village", "person__village__name", _("Village")),
     Column("worker", "worker__username", _("The health worker's username.")),
     Column("facility", "referral__facility__name", _("Where they were referred.")),
@@ -141,20 +144,32 @@ class Layout:
             RULES.name,
         ]
 
-    def rows(self, records: Iterable[dict[str, Any]]) -> Iterator[list[Any]]:
-        stored = [column.name for column in self.stored]
+    def table(self, records: Iterable[dict[str, Any]]) -> Table:
+        uncoded = [
+            *(
+                column.name
+                for column in self.stored
+                if not (column.options or column in IDS or column.name in DAYS)
+            ),
+            *(name for name in self.fields if name in FREE_TEXT),
+            *(name for name in self.results if name in ("model", "message")),
+        ]
+        days = DAYS if self.identified else ()
+        return Table(self.form, self.headings, uncoded, self.rows(records), days)
+
+    def rows(self, records: Iterable[dict[str, Any]]) -> Iterator[Row]:
+        blank = dict.fromkeys(self.headings)
         signs = [name for name, field in self.fields.items() if isinstance(field, fields.Signs)]
         for record in records:
-            answers = record["answers"]
+            answers, result = record["answers"], record["result"]
+            row = {**blank, **answers, **result, **record}
+            while len(row) > len(blank):  # What has no column came last.
+                row.popitem()
             for name in signs:
                 if name in answers:
-                    answers[name] = ";".join(answers[name]) or "no"
-            yield [
-                *map(record.get, stored),
-                *map(answers.get, self.fields),
-                *map(record["result"].get, self.results),
-                record["result"]["detail"].get("rules", FIRST_RULES),
-            ]
+                    row[name] = ";".join(answers[name]) or "no"
+            row[RULES.name] = result["detail"].get("rules", FIRST_RULES)
+            yield row
 
     def questions(self) -> Iterator[tuple[str, str, str]]:
         """A question that is not the same in every version has a line for each wording."""

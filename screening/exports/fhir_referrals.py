@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from uuid import UUID, uuid5
 
 from screening.exports.fhir import Resource, Subject, local, patient, present, reference
-from screening.exports.records import Record
+from screening.exports.paging import Record
 from screening.records.findings import Severity, Subtype
 from screening.records.models import Referral
 from screening.records.models.people import Finding

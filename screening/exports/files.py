@@ -10,12 +10,13 @@ from django.db.models import Count, QuerySet, TextChoices
 from django.utils import translation
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
-from pydantic_core import to_json
+from orjson import dumps
 
 from questionnaires.models import VERSIONS, questionnaire_of
-from screening.exports import fhir, fhir_referrals
+from screening.exports import fhir, fhir_referrals, tables
 from screening.exports.columns import Layout, dictionary_headings
-from screening.exports.records import Record, add_messages, record_batches
+from screening.exports.paging import Record
+from screening.exports.records import add_messages, record_batches
 from screening.exports.referrals import TABLE, ReferralTable
 from screening.exports.unidentified import Disguise
 from screening.jobs import JobFailed, Run
@@ -55,7 +56,7 @@ class Export:
         self.run, self.screenings, self.identified = run, screenings, identified
         self.disguise = None if identified else Disguise()
         self.referrals = (
-            [ReferralTable(selection.referrals, self.disguise)]
+            [ReferralTable(selection.referrals, self.disguise, run)]
             if selection.referrals.exists()
             else []
         )
@@ -72,37 +73,33 @@ class Export:
         self.run.progress(self.done, max(self.done, self.total))
 
     def records(self, form: str) -> Iterator[Record]:
-        for batch in record_batches(
-            self.screenings.filter(form=form), self.disguise, self.run.holds
-        ):
+        of_form = self.screenings.filter(form=form)
+        for batch in record_batches(of_form, self.disguise, self.advance, self.run.holds):
             if self.identified:  # A message may quote an exact age.
                 add_messages(form, batch)
             yield from batch
-            self.advance(len(batch))
 
-    def dictionary(self) -> spreadsheets.Rows:
-        tables: list[Layout | ReferralTable] = [*self.layouts, *self.referrals]
-        return [entry for table in tables for entry in table.dictionary()]
+    def dictionary(self) -> tables.Table:
+        described: list[Layout | ReferralTable] = [*self.layouts, *self.referrals]
+        entries, headings = (e for d in described for e in d.dictionary()), dictionary_headings()
+        rows = (dict(zip(headings, entry, strict=True)) for entry in entries)
+        return tables.Table("dictionary", headings, headings, rows, widths=[10, 22, 80, 80])
+
+    def all_tables(self) -> list[tables.Table]:
+        return [
+            *(layout.table(self.records(layout.form)) for layout in self.layouts),
+            *(referrals.table() for referrals in self.referrals),
+            self.dictionary(),
+        ]
 
     def csv(self) -> None:
-        for layout in self.layouts:
-            with self.run.output(self.name(layout.form, "csv"), spreadsheets.CSV) as file:
-                rows = layout.rows(self.records(layout.form))
-                spreadsheets.write_csv(file, layout.headings, rows)
-        for table in self.referrals:
-            with self.run.output(self.name(TABLE, "csv"), spreadsheets.CSV) as file:
-                spreadsheets.write_csv(file, table.headings, table.rows(self.run.holds))
-        with self.run.output(self.name("dictionary", "csv"), spreadsheets.CSV) as file:
-            spreadsheets.write_csv(file, dictionary_headings(), self.dictionary())
+        for table in self.all_tables():
+            with self.run.output(self.name(table.name, "csv"), spreadsheets.CSV) as file:
+                tables.write_csv(file, table)
 
     def xlsx(self) -> None:
-        name = self.name("screenings", "xlsx")
-        with self.run.output(name, spreadsheets.XLSX) as file, spreadsheets.workbook(file) as book:
-            for layout in self.layouts:
-                book.add_sheet(layout.form, layout.headings, layout.rows(self.records(layout.form)))
-            for table in self.referrals:
-                book.add_sheet(TABLE, table.headings, table.rows(self.run.holds))
-            book.add_sheet("dictionary", dictionary_headings(), self.dictionary(), [10, 22, 80, 80])
+        with self.run.output(self.name("screenings", "xlsx"), spreadsheets.XLSX) as file:
+            tables.write_workbook(file, self.all_tables())
 
     @contextmanager
     def archive(self, what: str) -> Iterator[zipfile.ZipFile]:
@@ -125,7 +122,7 @@ class Export:
     def fhir(self) -> None:
         with self.archive("fhir") as zipped, translation.override("en"):
             for name, resources in self.bundles():
-                zipped.writestr(f"{name}.json", to_json(fhir.transaction(resources)))
+                zipped.writestr(f"{name}.json", dumps(fhir.transaction(resources)))
 
     def bundles(self) -> Iterator[tuple[str, list[dict[str, Any]]]]:
         slugs = [layout.form for layout in self.layouts]
@@ -140,7 +137,7 @@ class Export:
         for slug in slugs:
             yield from numbered(slug, (resources(as_visit(slug, r)) for r in self.records(slug)))
         for table in self.referrals:
-            records = table.records(self.run.holds)
+            records = table.records()
             yield from numbered(TABLE, (list(fhir_referrals.resources(r)) for r in records))
 
 

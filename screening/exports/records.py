@@ -2,64 +2,50 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
-from typing import Any
+from operator import itemgetter
 
 from django.db.models import F, Q, QuerySet, TextField
 from django.db.models.functions import Cast
-from pydantic_core import from_json
 
 from questionnaires.fields import Number
 from questionnaires.models import VERSIONS
 from screening.exports.columns import stored_columns
 from screening.exports.ids import hyphenated
+from screening.exports.paging import Record, read_ahead
 from screening.exports.unidentified import Disguise
 from screening.instruments.assess import message_of
-from screening.records.bulk import batches
 from screening.records.models import Screening
 from screening.results.result import Result
 
-Record = dict[str, Any]
-# Planning a query costs PostgreSQL as much as 500 rows, but parsed rows take more memory.
-ROWS_A_QUERY, BATCH = 5_000, 250
-# Read as text, since Django's own parsing of them would be a third of an export's time.
-AS_TEXT = {
-    "id": "pk",
-    "person_id": "person",
-    "received_at": "received_at",
-    "answers": "revisions__answers",
-    "result": "revisions__result",
-}
+DOCUMENTS = {"answers": "revisions__answers", "result": "revisions__result"}
+result_values = itemgetter(*Result.__dataclass_fields__)
 
 
 def record_batches(
     screenings: QuerySet[Screening],
     disguise: Disguise | None,
+    report: Callable[[int], None],
     note_people: Callable[[Iterable[str]], None],
 ) -> Iterator[list[Record]]:
-    """
-    In order of date or, if disguised, in an order that tells nothing. By many short queries,
-    since a cursor left open would hold up SQLite's log.
-    """
-    columns: dict[str, Any] = {c.name: c.path for c in stored_columns(identified=not disguise)}
-    columns |= {name: Cast(path, TextField()) for name, path in AS_TEXT.items()}
-    order = ["pk"] if disguise else ["taken_on", "received_at", "pk"]
+    """In order of date or, if disguised, in an order that tells nothing."""
+    columns = {column.name: column.path for column in stored_columns(identified=not disguise)}
+    columns["received_at"] = Cast("received_at", TextField())
+    order, after = (
+        (["pk"], after_id) if disguise else (["taken_on", "received_at", "pk"], later_than)
+    )
     latest = screenings.filter(revisions__number=F("revision_number")).order_by(*order)
-    rows = rest = latest.values_list(*columns.values())
-    while fetched := list(rest[:ROWS_A_QUERY]):
-        last = dict(zip(columns, fetched[-1], strict=True))
-        rest = rows.filter(pk__gt=last["id"]) if disguise else rows.filter(later_than(last))
-        for batch in batches(fetched, BATCH):
-            records = [parsed(dict(zip(columns, row, strict=True))) for row in batch]
-            note_people(record["person_id"] for record in records)
-            yield disguise.applied_to(records) if disguise else records
+    for records in read_ahead(latest, columns, DOCUMENTS, after, report):
+        for record in records:
+            record["id"] = hyphenated(record["id"])
+            record["person_id"] = hyphenated(record["person_id"])
+            # The first release stored a sentence, in whichever language was then in use.
+            record["result"]["message"] = None
+        note_people(record["person_id"] for record in records)
+        yield disguise.applied_to(records) if disguise else records
 
 
-def parsed(record: Record) -> Record:
-    record["id"], record["person_id"] = hyphenated(record["id"]), hyphenated(record["person_id"])
-    record["answers"], record["result"] = from_json(record["answers"]), from_json(record["result"])
-    # The first release stored a sentence, in whichever language was then in use.
-    record["result"]["message"] = None
-    return record
+def after_id(last: Record) -> Q:
+    return Q(pk__gt=last["id"])
 
 
 def later_than(last: Record) -> Q:
@@ -82,4 +68,4 @@ def add_messages(form: str, records: list[Record]) -> None:
         queries = {
             name: query for name, field in asked if (query := field.query(answers.get(name)))
         }
-        result["message"] = message_of(form, answers, Result(**result), queries)
+        result["message"] = message_of(form, answers, Result(*result_values(result)), queries)

@@ -1,20 +1,24 @@
 """An export's table of referrals, with what was found at each."""
 
-from collections.abc import Callable, Iterable, Iterator
-from typing import Any
+from collections.abc import Iterator
+from operator import itemgetter
 
 from django.db.models import QuerySet
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
-from screening.exports.columns import YES_NO, Column, listed
-from screening.exports.records import ROWS_A_QUERY, Record
+from screening.exports.columns import BIRTH, YES_NO, Column, listed
+from screening.exports.ids import hyphenated
+from screening.exports.paging import Record, read_ahead
+from screening.exports.records import after_id
+from screening.exports.tables import Table
 from screening.exports.unidentified import Disguise
+from screening.jobs import Run
 from screening.records.findings import RuledOut, Severity, Subtype
 from screening.records.models import Referral
 from screening.records.models.people import Finding
 
-TABLE = "referrals"
+TABLE, SIGNED = "referrals", "signed_finding"
 IDS = [
     Column("id", "pk", _("The referral's id.")),
     Column("person_id", "person", _("The same for every screening of one person.")),
@@ -58,42 +62,49 @@ IDENTIFYING = [
     Column("facility", "facility__name", _("Where they were referred.")),
     Column("name", "person__name", _("Name")),
     Column("phone", "person__phone", _("Phone")),
-    Column("birth_date", "person__birth_date", _("Date of birth, if known.")),
+    BIRTH,
     Column("outside_id", "person__outside_id", _("Health id")),
 ]
 
 
 class ReferralTable:
-    def __init__(self, referrals: QuerySet[Referral], disguise: Disguise | None) -> None:
-        self.referrals, self.disguise = referrals, disguise
+    def __init__(self, referrals: QuerySet[Referral], disguise: Disguise | None, run: Run) -> None:
+        self.referrals, self.disguise, self.run = referrals, disguise, run
         self.columns = [*IDS, *DAYS, *HARMLESS, *([] if disguise else IDENTIFYING)]
         self.headings = [column.name for column in self.columns]
-
-    def records(self, note_people: Callable[[Iterable[str]], None]) -> Iterator[Record]:
-        rows = rest = self.referrals.order_by("pk").values_list(*(c.path for c in self.columns))
-        while fetched := list(rest[:ROWS_A_QUERY]):
-            rest = rows.filter(pk__gt=fetched[-1][0])
-            note_people(str(row[1]) for row in fetched)
-            records = [self.tidied(dict(zip(self.headings, row, strict=True))) for row in fetched]
-            yield from sorted(records, key=lambda record: record["id"])
-
-    def tidied(self, record: Record) -> Record:
-        for name in (column.name for column in IDS if record[column.name]):
-            pk = str(record[name])
-            record[name] = self.disguise.pseudonym(pk) if self.disguise else pk
-        for name in (column.name for column in DAYS if record[column.name]):
-            record[name] = str(record[name])[: 7 if self.disguise else None]
-        return record | {
-            "invitation": int(record["invitation"]),
-            "finding": record["finding"] or record["signed"],
-            "signed": int(
-                record["signed"] is not None and record["finding"] in ("", record["signed"])
-            ),
-            "ruled_out": ";".join(record["ruled_out"] or ()),
+        self.signed = {
+            column.name: column.path.removeprefix(f"{SIGNED}__")
+            for column in self.columns
+            if column.path.startswith(SIGNED)
         }
 
-    def rows(self, note_people: Callable[[Iterable[str]], None]) -> Iterator[list[Any]]:
-        return (list(record.values()) for record in self.records(note_people))
+    def records(self) -> Iterator[Record]:
+        own = {c.name: c.path for c in self.columns if c.name not in self.signed}
+        rows, job = self.referrals.order_by("pk"), self.run.job
+        for records in read_ahead(
+            rows, own, {SIGNED: SIGNED}, after_id, lambda _n: self.run.progress(job.done, job.total)
+        ):
+            self.run.holds(record["person_id"] for record in records)
+            yield from sorted(map(self.tidied, records), key=itemgetter("id"))
+
+    def tidied(self, record: Record) -> Record:
+        for name, key in self.signed.items():
+            record[name] = record[SIGNED].get(key)
+        for column in IDS:
+            if pk := record[column.name] and hyphenated(record[column.name]):
+                record[column.name] = self.disguise.pseudonym(pk) if self.disguise else pk
+        for column in DAYS if self.disguise else ():
+            record[column.name] = record[column.name] and record[column.name][:7]
+        finding, signed = record["finding"], record["signed"]
+        record["invitation"], record["finding"] = int(record["invitation"]), finding or signed
+        record["signed"] = int(signed is not None and finding in ("", signed))
+        record["ruled_out"] = ";".join(record["ruled_out"] or ())
+        return {name: record[name] for name in self.headings}
+
+    def table(self) -> Table:
+        uncoded = [c.name for c in self.columns if not (c.options or c in IDS or c in DAYS)]
+        days = [] if self.disguise else [column.name for column in (*DAYS, BIRTH)]
+        return Table(TABLE, self.headings, uncoded, self.records(), days)
 
     def dictionary(self) -> Iterator[tuple[str, str, str, str]]:
         remarks = {column.name: gettext("Made for this export alone.") for column in IDS}

@@ -38,7 +38,7 @@ class Disguise:
         for record in records:
             record["id"] = self.pseudonym(record["id"])
             record["person_id"] = self.pseudonym(record["person_id"])
-            record["taken_month"] = record["taken_month"].isoformat()[:7]
+            record["taken_month"] = record["taken_month"][:7]
             for name in (*FREE_TEXT, ANSWERED_ON):
                 record["answers"].pop(name, None)
             blur_age(record["answers"], record["result"])

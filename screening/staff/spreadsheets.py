@@ -1,4 +1,4 @@
-"""Writing CSV and XLSX in flat memory, so that text stays text and numbers stay numbers."""
+"""Writing CSV and XLSX, so that text stays text and numbers stay numbers."""
 
 import csv
 import io
@@ -6,7 +6,6 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import date
-from functools import lru_cache
 from typing import IO, Any
 
 from modeling.tables import safe_cell
@@ -21,11 +20,10 @@ def write_csv(file: IO[bytes], headings: Sequence[str], rows: Rows) -> None:
     # Without the byte order mark, Excel garbles every script but Latin.
     text = io.TextIOWrapper(file, "utf-8-sig", newline="")
     try:
-        # Most texts are a few codes, over and over.
-        writer, safe = csv.writer(text), lru_cache(maxsize=1024)(safe_cell)
+        writer = csv.writer(text)
         writer.writerow(headings)
         writer.writerows(
-            [safe(cell) if type(cell) is str else cell for cell in row] for row in rows
+            [safe_cell(cell) if type(cell) is str else cell for cell in row] for row in rows
         )
     finally:
         text.detach()  # The file is the caller's to close.

@@ -12,7 +12,7 @@ from fhir.resources.R4B.bundle import Bundle
 from pypdf import PdfReader
 
 from questionnaires.validation import check
-from screening.exports import files, records
+from screening.exports import files, paging
 from screening.records import services
 from screening.records.models import AuditEvent, Job, Person, Screening, StoredFile
 from screening.results.result import PUBLIC_FIELDS
@@ -166,8 +166,8 @@ def test_the_probability_does_not_give_away_an_age_over_90(desk):
 
 @pytest.mark.parametrize("identified", [True, False])
 def test_no_row_is_lost_or_doubled_between_batches(desk, monkeypatch, identified):
-    monkeypatch.setattr(records, "ROWS_A_QUERY", 3)
-    monkeypatch.setattr(records, "BATCH", 2)
+    monkeypatch.setattr(paging, "ROWS_A_QUERY", 3)
+    monkeypatch.setattr(paging, "BATCH", 2)
     moment, person = timezone.now(), PersonFactory()
     for number in range(14):
         day, answers = date(2026, 6, 1 + number % 2), memory_answers(age=60 + number)
