@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple, Self
 from uuid import UUID, uuid5
+
+from django.db.models import TextChoices
+from django.utils import translation
 
 from questionnaires import fields
 from questionnaires.models import Answers, questionnaire_of
@@ -214,17 +217,16 @@ def grouped(
     items: list[Resource], panels: Sequence[Panel], *, is_definition: bool = False
 ) -> list[Resource]:
     """A panel's items go last, under the lead-in that they need."""
-    in_panels = {name for panel in panels for name in panel.items}
-    others = [item for item in items if item["linkId"] not in in_panels]
+    others, panelled = {item["linkId"]: item for item in items}, []
     for panel in panels:
         about = (
             {"type": "group", "code": [{"system": LOINC, "code": panel.loinc}]}
             if is_definition
             else {}
         )
-        if members := [item for item in items if item["linkId"] in panel.items]:
-            others.append({"linkId": panel.name, "text": panel.lead, **about, "item": members})
-    return others
+        if members := [others.pop(name) for name in panel.items if name in others]:
+            panelled.append({"linkId": panel.name, "text": panel.lead, **about, "item": members})
+    return [*others.values(), *panelled]
 
 
 def part(visit: Visit, kind: str, subject: Resource, name: str = "") -> Resource:
@@ -268,10 +270,16 @@ def prediction(visit: Visit) -> list[Resource]:
     return [outcome | {"probabilityRange": span}]
 
 
+@cache
+def in_english(kind: type[TextChoices], code: str) -> str:
+    with translation.override("en"):
+        return str(kind(code).label)
+
+
 def risk_assessment(visit: Visit, subject: Resource, basis: list[Resource]) -> Resource:
     result = visit.result
     notes = [
-        f"A screening result, not a diagnosis. Status: {Status(result['status']).label}.",
+        f"A screening result, not a diagnosis. Status: {in_english(Status, result['status'])}.",
         result.get("message"),
     ]
     return present(
@@ -281,6 +289,6 @@ def risk_assessment(visit: Visit, subject: Resource, basis: list[Resource]) -> R
         occurrenceDateTime=visit.date,
         basis=[reference(resource) for resource in basis],
         prediction=prediction(visit),
-        mitigation=result["advice"] and str(Advice(result["advice"]).label),
+        mitigation=result["advice"] and in_english(Advice, result["advice"]),
         note=[{"text": note} for note in notes if note],
     )

@@ -3,10 +3,12 @@
 from collections.abc import Iterator
 from uuid import UUID, uuid5
 
+from django.db.models import QuerySet
+
 from screening.exports.fhir import Resource, Subject, local, patient, present, reference
 from screening.exports.paging import Record
 from screening.records.findings import Severity, Subtype
-from screening.records.models import Referral
+from screening.records.models import Fact, Referral
 from screening.records.models.people import Finding
 
 SNOMED = "http://snomed.info/sct"
@@ -32,6 +34,10 @@ def service_request(referral: Record, subject: Resource) -> Resource:
     )
 
 
+def condition_id(referral: Record) -> str:
+    return str(uuid5(UUID(referral["id"]), "Condition"))
+
+
 def condition(referral: Record, subject: Resource, request: Resource) -> Resource:
     found, severity, subtype = (referral[name] for name in ("finding", "severity", "subtype"))
     said = [Finding(found).label, subtype and Subtype(subtype).label, referral.get("cause")]
@@ -42,7 +48,7 @@ def condition(referral: Record, subject: Resource, request: Resource) -> Resourc
     }
     return present(
         resourceType="Condition",
-        id=str(uuid5(UUID(referral["id"]), "Condition")),
+        id=condition_id(referral),
         verificationStatus={"coding": [{"system": VERIFICATION, "code": "confirmed"}]},
         severity=graded and {"coding": [graded]},
         code={
@@ -55,8 +61,30 @@ def condition(referral: Record, subject: Resource, request: Resource) -> Resourc
     )
 
 
-def resources(referral: Record) -> Iterator[Resource]:
+def retraction(referral: Record, subject: Resource) -> Resource:
+    """Takes the place of a Condition that an earlier export may have sent."""
+    return {
+        "resourceType": "Condition",
+        "id": condition_id(referral),
+        "verificationStatus": {"coding": [{"system": VERIFICATION, "code": "entered-in-error"}]},
+        "subject": reference(subject),
+    }
+
+
+def ever_diagnosed(referrals: QuerySet[Referral]) -> set[str]:
+    """Those for which a diagnosis was signed, whether or not it still stands."""
+    findings = Fact.objects.filter(person__in=referrals.values("person"), kind="finding")
+    return {
+        data["referral"]
+        for data in findings.values_list("data", flat=True).iterator()
+        if data.get("signed") and data["value"] in DIAGNOSES
+    }
+
+
+def resources(referral: Record, diagnosed: set[str]) -> Iterator[Resource]:
     yield (subject := patient(Subject.of(referral), referral["sex"]))
     yield (request := service_request(referral, subject))
     if referral["signed"] and referral["finding"] in DIAGNOSES:
         yield condition(referral, subject, request)
+    elif referral["id"] in diagnosed:
+        yield retraction(referral, subject)

@@ -105,7 +105,7 @@ class Export:
     def archive(self, what: str) -> Iterator[zipfile.ZipFile]:
         with (
             self.run.output(self.name(what, "zip"), "application/zip") as file,
-            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as zipped,
+            zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as zipped,
         ):
             yield zipped
 
@@ -137,8 +137,9 @@ class Export:
         for slug in slugs:
             yield from numbered(slug, (resources(as_visit(slug, r)) for r in self.records(slug)))
         for table in self.referrals:
-            records = table.records()
-            yield from numbered(TABLE, (list(fhir_referrals.resources(r)) for r in records))
+            diagnosed = fhir_referrals.ever_diagnosed(table.referrals)
+            groups = (list(fhir_referrals.resources(r, diagnosed)) for r in table.records())
+            yield from numbered(TABLE, groups)
 
 
 def numbered(

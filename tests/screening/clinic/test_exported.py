@@ -9,7 +9,7 @@ import pytest
 from fhir.resources.R4B.bundle import Bundle
 from openpyxl import load_workbook
 
-from screening.records.models import Person
+from screening.records.models import Person, Referral
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.console import submit
@@ -60,6 +60,17 @@ def test_fhir_has_identifiers_referrals_and_only_signed_diagnoses(desk):
     assert condition["code"]["text"] == "Dementia: Vascular"
     assert condition["severity"]["coding"][0]["code"] == "6736007"
     assert len(of_kind(bundles, "QuestionnaireResponse")) == 4
+
+
+def test_a_later_export_retracts_a_diagnosis_that_was_corrected(desk, clinician):
+    (sent,) = of_kind(bundles_of(desk.export("fhir")), "Condition")
+    referral = Referral.objects.get(person__name="Asha", is_signed=True)
+    clinician.correct(clinician.open(f"/clinic/referrals/{referral.pk}/"), value="none")
+    bundles = bundles_of(desk.export("fhir"))
+    Bundle.model_validate(bundles[-1])
+    (now,) = of_kind(bundles, "Condition")
+    assert now["id"] == sent["id"]
+    assert now["verificationStatus"]["coding"][0]["code"] == "entered-in-error"
 
 
 def test_no_bundle_has_over_500_entries(reviewer, phone):
