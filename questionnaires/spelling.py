@@ -26,7 +26,7 @@ _OPTIONAL_MARKS = {
 
 def read_number(text: str) -> int | float | None:
     """A number in any script's digits, with a decimal point or comma. None if it is not one."""
-    if not NUMBER.fullmatch(text := text.translate(_NUMBER_SIGNS)):
+    if text[:1].isalpha() or not NUMBER.fullmatch(text := text.translate(_NUMBER_SIGNS)):
         return None
     number = float(text.replace(",", "."))
     return int(number) if number.is_integer() else number
@@ -34,8 +34,9 @@ def read_number(text: str) -> int | float | None:
 
 def as_word(value: object) -> str:
     """One spelling for each answer: " Yes" is "yes", and 3.0 and "३" are "3"."""
-    text = "" if value is None else unicodedata.normalize("NFKC", str(value))
-    text = " ".join(text.translate(_INVISIBLE).split()).casefold()
+    if not (text := "" if value is None else str(value)).isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_INVISIBLE)
+    text = " ".join(text.split()).casefold()
     number = read_number(text)
     return text if number is None else str(number)
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
+from functools import lru_cache
 from itertools import compress
 from typing import Any, NamedTuple
 
@@ -13,6 +14,8 @@ from questionnaires.models import Answers, questionnaire_of
 
 # Such as #DIV/0! and #N/A.
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
+# Most answers that come as JSON are whole numbers below this.
+SMALL = 300
 
 
 class Verdict(NamedTuple):
@@ -47,6 +50,13 @@ def judge(field: Answer, raw: Any) -> Verdict:
     return Verdict(value, query=field.query_spelling(raw) or field.query(value))
 
 
+@lru_cache(maxsize=4096, typed=True)
+def unremarked(field: Answer, raw: int | None) -> Verdict | None:
+    """A remark is in some language, so only verdicts without one are kept for all."""
+    verdict = judge(field, raw)
+    return None if verdict.error or verdict.query else verdict
+
+
 class Memo(dict[Any, Any]):
     """A field's value for each text that needs no remark. The remarks on others go in a list."""
 
@@ -57,7 +67,9 @@ class Memo(dict[Any, Any]):
         self.remarked: dict[Any, Verdict] = {}
 
     def __missing__(self, raw: Any) -> Any:
-        verdict = self.remarked.get(raw) or judge(self.field, raw)
+        is_small = raw is None or (type(raw) is int and 0 <= raw < SMALL)
+        known = unremarked(self.field, raw) if is_small else self.remarked.get(raw)
+        verdict = known or judge(self.field, raw)
         # True is equal to 1 as a key, but is another answer.
         is_kept = (raw is None or type(raw) is str) and len(self) + len(self.remarked) < self.most
         if verdict.error or verdict.query:

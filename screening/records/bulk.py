@@ -16,6 +16,7 @@ from uuid import UUID
 from django.db import DEFAULT_DB_ALIAS, connection, connections, models
 from django.db.models.base import ModelState
 from django.db.models.sql import Query
+from pydantic_core import to_json
 
 Item = TypeVar("Item")
 Row = TypeVar("Row", bound=models.Model)
@@ -62,8 +63,7 @@ def preparer(field: Any, vendor: str) -> Callable[[Sequence[Any]], Sequence[Any]
     if is_uuid:
         return lambda values: [value and value.hex for value in values]
     if isinstance(kind, models.JSONField):
-        adapt = database.ops.adapt_json_value
-        return lambda values: [None if value is None else adapt(value, None) for value in values]
+        return lambda values: [None if each is None else to_json(each).decode() for each in values]
     if isinstance(kind, models.DateTimeField):
         prepare = database.ops.adapt_datetimefield_value
     else:
@@ -86,11 +86,13 @@ def reader(model: type[Row], vendor: str) -> tuple[str, Callable[[list[Any]], li
     database, fields, table = connections[DEFAULT_DB_ALIAS], fields_of(model), model._meta.db_table
     compiler = database.ops.compiler("SQLCompiler")(Query(model), database, DEFAULT_DB_ALIAS)
     converters = compiler.get_converters([field.get_col(table) for field in fields.values()])
-    names, columns = list(fields), ", ".join(f'"{field.column}"' for field in fields.values())
+    columns = ", ".join(f'"{field.column}"' for field in fields.values())
 
     def read(found: list[Any]) -> list[Row]:
-        converted = compiler.apply_converters(found, converters)
-        return [model.from_db(DEFAULT_DB_ALIAS, names, row) for row in converted]
+        made = [from_values(model, row) for row in compiler.apply_converters(found, converters)]
+        for row in made:
+            row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+        return made
 
     return f"SELECT {columns} FROM {table}", read
 

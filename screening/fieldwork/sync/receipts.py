@@ -95,7 +95,8 @@ class Receipts:
         if earlier:
             self.replaced.add(key)
 
-        receipt = self.known[key] = self.written[key] = Receipt(
+        receipt = self.known[key] = self.written[key] = bulk.new(
+            Receipt,
             id=key,
             phone_id=self.phone.pk,
             person_id=arrival.person_id,

@@ -62,7 +62,7 @@ def checked_data(details: Mapping[str, Any], day: date) -> dict[str, Any]:
 
 
 def open_record(ledger: Ledger, person_id: UUID, site_id: int | None) -> None:
-    ledger.open_record(Person(id=person_id, site_id=site_id))
+    ledger.open_record(bulk.new(Person, id=person_id, site_id=site_id))
 
 
 def details_in(person: Person) -> dict[str, Any]:

@@ -190,7 +190,9 @@ class Rows:
         relinked = (pk for pk, changed in changes.items() if "screening_id" in changed)
         bulk.update(model, {pk: {"screening_id": None} for pk in relinked})
         bulk.update(model, changes)
-        bulk.insert([model(id=pk, **fields) for pk, fields in after.items() if pk not in before])
+        bulk.insert(
+            [bulk.new(model, id=pk, **fields) for pk, fields in after.items() if pk not in before]
+        )
 
     def flag_contradictions(self) -> None:
         for history in self.after.histories:
