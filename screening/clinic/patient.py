@@ -107,6 +107,10 @@ def signed(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 @requires(Permission.USE_CLINIC)
 def summary(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    if request.method == "POST" and not Referral.objects.filter(pk=referral_id).exists():
+        gone = _("Nothing was signed: that referral was just withdrawn. Look the code up again.")
+        messages.warning(request, gone)
+        return redirect("clinic:home")
     visit = Visit(request.user, referral_id)
     fresh = {"key": uuid4(), "seen": visit.person.seen, "is_new_visit": bool(visit.signed)}
     form = FindingForm(request.POST or None, visit.facility, fresh)

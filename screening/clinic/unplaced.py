@@ -12,7 +12,7 @@ from screening.clinic.codes import remembered
 from screening.clinic.forms import FindingForm
 from screening.clinic.workplace import facility_in
 from screening.records import scope, services, slips, wording
-from screening.records.models import Fact, Village
+from screening.records.models import Fact, UnplacedFinding, Village
 from screening.records.permissions import Permission
 from screening.staff.access import StaffRequest, requires
 
@@ -66,6 +66,8 @@ def sign(request: StaffRequest, key: UUID) -> HttpResponse:
 def withdraw(request: StaffRequest, key: UUID) -> HttpResponse:
     if referral_id := placed_on(request, key):
         return redirect("clinic:withdraw", referral_id)
+    if request.method == "POST" and not UnplacedFinding.objects.filter(pk=key).exists():
+        return redirect("clinic:home")  # A second tap.
     unplaced = get_object_or_404(scope.unplaced_findings_of(request.user), pk=key)
     if request.method == "POST":
         services.discard_finding(unplaced=unplaced, actor=request.user)

@@ -6,6 +6,8 @@ from typing import Any, TypedDict
 from django.db.models import TextChoices
 from django.utils.translation import gettext_lazy as _
 
+from screening.records.history import History
+
 
 class Severity(TextChoices):
     MILD = "mild", _("Mild")
@@ -53,3 +55,10 @@ def particulars(data: Mapping[str, Any]) -> list[Any]:
         ruled_out and _("Ruled out: %s") % ruled_out,
     ]
     return [each for each in said if each]
+
+
+def is_signed_upon(history: History, fact_id: str) -> bool:
+    """Whether a clinician's finding rests on this referral, or on this registration."""
+    is_registration = fact_id in history.by_id and history.by_id[fact_id].kind == "registered"
+    signed = (fact for fact in history.live if fact.get("signed"))
+    return any(is_registration or fact["referral"] == fact_id for fact in signed)

@@ -22,7 +22,7 @@ from screening.records.models.facts import MILLISECOND
 from screening.records.models.phones import Holding
 from screening.records.pathway.table import FURTHEST_DAYS
 from screening.records.phones import is_active
-from screening.records.services import people, place_findings, screenings
+from screening.records.services import mistakes, people, place_findings, screenings
 from screening.records.services.ledger import Author, Ledger, Origin
 
 ENVELOPE = {*records.Record.model_fields, "kind"}
@@ -74,6 +74,7 @@ class Store:
         self.previous: dict[UUID, tuple[datetime, Fact, bool]] = {}
 
     def finish(self) -> None:
+        mistakes.restore_the_visited(self.ledger)
         self.ledger.store()
         new = [(self.phone.worker_id, pk) for pk in self.trust.registered]
         bulk.insert_values(Holding, ["worker_id", "person_id"], new)

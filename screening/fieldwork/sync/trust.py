@@ -5,6 +5,7 @@ from functools import cached_property
 from typing import Any
 from uuid import UUID
 
+from screening.records.findings import is_signed_upon
 from screening.records.models import Fact, Flag, Phone
 from screening.records.models.phones import Holding
 from screening.records.services.ledger import Ledger
@@ -49,6 +50,8 @@ class Trust:
         pk = record.person_id
         if self.is_unknown(pk):
             return "" if record.kind == "registered" else Fact.Held.PERSON
+        if record.kind == "undone" and is_signed_upon(self.ledger.history(pk), str(record.fact)):
+            return Fact.Held.CHANGE
         if self.is_hers(pk) or self.ledger.person(pk).pk in self.on_her_phone:
             return (
                 "" if self.is_active or record.kind not in NOT_FROM_INACTIVE else Fact.Held.CHANGE

@@ -10,7 +10,7 @@ from screening.instruments.assess import assess
 from screening.records.model_versions import active_model
 from screening.records.models import Account, Person, Screening
 from screening.records.services.errors import Refused
-from screening.records.services.ledger import Origin, author_of, ledger_of
+from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.services.mistakes import add_undo
 from screening.records.services.people import as_data
 from screening.records.services.screenings import add_screening, check_of, correct
@@ -67,6 +67,16 @@ def copy_to_person(*, screening: Screening, actor: Account) -> None:
             ledger.add("details_changed", person.pk, Origin(author_of(actor)), **data)
 
 
+def undo_referrals(ledger: Ledger, screening: Screening, actor: Account) -> None:
+    """They were made for whoever was really checked, and so was anything that a doctor found."""
+    history = ledger.history(screening.person_id)
+    for fact in history.live:
+        if fact["kind"] == "referred" and fact["screening"] == str(screening.pk):
+            if history.about_referral(fact["id"], "finding"):
+                raise Refused(_("A doctor's finding is recorded. If that is wrong, undo it first."))
+            add_undo(ledger, screening.person_id, fact["id"], actor)
+
+
 @transaction.atomic
 def move_screening(*, screening: Screening, to: Person, actor: Account) -> Screening:
     """For a check that was made under the wrong name. It is scored again with their details."""
@@ -80,6 +90,7 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
         if to == ledger.person(screening.person_id):
             raise Refused(_("That is the same record."))
         checked = answers_for(screening, to)
+        undo_referrals(ledger, screening, actor)
         if not old.is_withdrawn:
             add_undo(ledger, screening.person_id, old.first["id"], actor, is_move=True)
         kept = (

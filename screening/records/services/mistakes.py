@@ -11,6 +11,8 @@ from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
 
+VISITS = ("screened", "referred", "concern", "finding")
+
 
 def retraction_of(fact: Fact, history: History) -> dict[str, str]:
     """Marks the undo of a check whose result a worker gave, so that she is asked to unsay it."""
@@ -50,6 +52,26 @@ def undo_again(*, fact: Fact) -> bool:
             return False
         ledger.add("undone", fact.person_id, Origin(Author(None, fact.role)), fact=pk)
     return True
+
+
+def strikings_off(history: History) -> list[Fact]:
+    """The undos of their registration by which staff have taken them off every list."""
+    if history.status != Person.Status.MISTAKE:
+        return []
+    registrations = {str(fact.pk) for fact in history.facts if fact.kind == "registered"}
+    undos = (fact for fact in history.facts if fact.kind == "undone" and fact.is_by_staff)
+    return [undo for undo in undos if undo.data["fact"] in registrations and history.stands(undo)]
+
+
+def restore_the_visited(ledger: Ledger) -> None:
+    """Staff undid their registration, or its import, not knowing of a visit still on a phone."""
+    for visit in list(ledger.added):
+        is_struck_off = ledger.person(visit.person_id).status == Person.Status.MISTAKE
+        if is_struck_off and visit.kind in VISITS and visit.held != Fact.Held.CHANGE:
+            for undo in strikings_off(ledger.history(visit.person_id)):
+                if not visit.seen or visit.seen < undo.arrived_at:
+                    origin = Origin(Author(None, undo.role))
+                    ledger.add("undone", visit.person_id, origin, fact=str(undo.pk))
 
 
 def withdraw(*, screening: Screening, actor: Account | None) -> None:

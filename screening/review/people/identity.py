@@ -97,6 +97,7 @@ def move_screening(request: StaffRequest, screening_id: UUID) -> HttpResponse:
         template="review/people/move_screening.html",
         title=title,
         other=other,
+        has_referral=hasattr(screening, "referral"),
         effect=effect
         % {
             "day": date_format(screening.taken_on, "j M Y"),

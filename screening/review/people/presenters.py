@@ -10,6 +10,7 @@ from django.utils.translation import gettext as _
 from screening.records import services, wording
 from screening.records.conflicts import Conflict
 from screening.records.families import is_unreachable
+from screening.records.findings import is_signed_upon
 from screening.records.history import History
 from screening.records.models import Account, Fact, Person, Revision, Screening
 from screening.records.models.places import today_at
@@ -40,6 +41,7 @@ class Entry(NamedTuple):
     undo: str = ""
     # Where a held fact's unknown place or person is put right.
     mend: str = ""
+    held_because: Any = ""
 
 
 class ShownConflict(NamedTuple):
@@ -126,6 +128,12 @@ def mending_page(fact: Fact, history: History) -> str:
     return reverse("review:edit_person", args=[history.person_id])
 
 
+def why_held(fact: Fact, history: History) -> Any:
+    if fact.kind == "undone" and is_signed_upon(history, fact.data["fact"]):
+        return _("A clinician has signed a finding for them. If it is someone else's, undo it too.")
+    return Fact.Held(fact.held).label
+
+
 def entry_of(fact: Fact, history: History, user: Account) -> Entry:
     is_undone = history.is_undone(str(fact.pk))
     # An undo, a choice and an acceptance each name another fact.
@@ -140,6 +148,7 @@ def entry_of(fact: Fact, history: History, user: Account) -> Entry:
         is_set_aside=not history.stands(fact),
         is_waiting=fact in history.held,
         mend=mending_page(fact, history) if fact.held else "",
+        held_because=why_held(fact, history) if fact.held else "",
         undo=reverse("review:undo", args=[fact.pk]) if can_undo else "",
     )
 

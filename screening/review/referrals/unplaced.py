@@ -58,6 +58,9 @@ def findings(request: StaffRequest) -> HttpResponse:
 @requires(Permission.REVIEW)
 def finding(request: StaffRequest, unplaced_id: UUID) -> HttpResponse:
     user, sent = request.user, request.POST
+    if not UnplacedFinding.objects.filter(pk=unplaced_id).exists():
+        messages.info(request, _("That finding has already been placed or withdrawn."))
+        return redirect("review:unplaced_findings")
     unplaced = get_object_or_404(scope.unplaced_findings_of(user), pk=unplaced_id)
     if "discard" in sent and "sure" in sent:
         services.discard_finding(unplaced=unplaced, actor=user)

@@ -63,6 +63,7 @@ function retraction(book, person, { id, taken_on }, { told, retraction: { by } }
     backTo("person", person.id),
     heading(person, pack.advice[rules.WITHDRAWN]),
     h("div.card.alert", h("p", pack.why.undone), h("p", [sayDay(taken_on), pack.advice[told]].join(": ")), h("p", `${words.was_undone} · ${by}`)),
+    needsDoctor(historyFor(person)) && h("p.card.alert", words.still_needs_doctor),
     button("button.button", words.told_them, tell),
   ];
 }

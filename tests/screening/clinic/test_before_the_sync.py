@@ -88,8 +88,9 @@ def test_a_reviewer_places_a_misread_code_and_either_can_withdraw(clinician, ref
     misread, _mistaken, stray = (f"/staff/findings/{each.pk}/" for each in waiting_for(reviewer))
     reviewer.post(misread, {"place": "", "referral": referral.pk})
     assert Referral.objects.get().diagnosis == "none"
-    clinician.withdraw(pages[1])
-    reviewer.post(stray, {"discard": "", "sure": "on"})
+    for _tap in range(2):
+        assert clinician.withdraw(pages[1]).status_code == 200
+        assert reviewer.post(stray, {"discard": "", "sure": "on"}).status_code == 302
     assert not waiting_for(reviewer)
 
 

@@ -3,6 +3,7 @@
 from datetime import timedelta
 
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from screening.records import sample_settings, services
@@ -10,6 +11,7 @@ from screening.records.history import history_of
 from screening.records.models import Fact, Person, Phone, Referral, Verification
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician, address_of
+from tests.support.console import in_queue, person_page
 
 pytestmark = pytest.mark.clinic
 
@@ -187,3 +189,38 @@ def test_a_revoked_phones_word_of_a_finding_waits_for_a_reviewer(refer, phone):
     phone.sync()
     person.refresh_from_db()
     assert (person.need, person.is_held) == ("chase", True)
+
+
+@pytest.mark.parametrize("kind", ["referred", "registered"])
+def test_a_workers_undo_of_what_a_finding_rests_on_waits_for_a_reviewer(
+    kind, clinician, refer, phone, reviewer
+):
+    person = refer().person
+    phone.undo(next(record for record in phone.sent if record["kind"] == kind))
+    clinician.sign(clinician.look_up("7K4M3X"), **DEMENTIA)
+    phone.sync()
+    assert Referral.objects.get().diagnosis == "dementia"
+    assert person.pk in in_queue(reviewer, "held")
+    assert "If it is someone else" in person_page(reviewer, person.pk).text
+
+
+def test_a_check_is_moved_without_its_slip_and_never_from_under_a_finding(
+    clinician, refer, phone, reviewer
+):
+    right, referral = phone.register("Bina")["person_id"], refer()
+    page = clinician.sign(clinician.look_up("7K4M3X"), **DEMENTIA)
+    address = reverse("review:move_screening", args=[referral.screening_id], query={"with": right})
+    assert "undo it first" in reviewer.post(address).text
+    clinician.withdraw(page)
+    assert "Its referral will be undone" in reviewer.get(address).text
+    reviewer.post(address)
+    assert dict(Person.objects.values_list("name", "need")) == {"Asha": "", "Bina": "refer"}
+
+
+def test_she_is_told_if_the_referral_went_while_she_was_writing(clinician, refer, phone):
+    refer()
+    page = clinician.look_up("7K4M3X")
+    sent = clinician.typed(page, **DEMENTIA)
+    phone.undo(phone.sent[-1])
+    phone.sync()
+    assert "Nothing was signed" in clinician.client.post(address_of(page), sent, follow=True).text

@@ -17,6 +17,7 @@ from tests.support.answers import memory_answers
 from tests.support.data_desk import Desk
 from tests.support.factories import AccountFactory, SiteFactory, VillageFactory, make_screening
 from tests.support.spreadsheets import csv_bytes, lines_of, xlsx_bytes
+from tests.support.sync_client import SyncClient
 
 pytestmark = pytest.mark.review
 
@@ -233,6 +234,17 @@ def test_an_import_is_undone_but_for_those_since_visited_and_can_be_made_again(d
     desk.preview(file, site.pk).confirm()
     assert (Person.objects.count(), people().count(), standing.count()) == (3, 3, 4)
     assert "3 Rows already here" in desk.preview(file, site.pk).text
+
+
+def test_a_visit_that_arrives_after_its_import_was_undone_still_counts(desk, site, villages):
+    done = desk.preview(as_csv(paper()), site.pk).confirm()
+    worker, person = AccountFactory(sites=[site]), people().get()
+    services.assign(people=[person.pk], worker=worker, actor=AccountFactory(role="admin"))
+    phone = SyncClient.in_process(worker)
+    phone.screen(person.pk, {"urgent_signs": ["danger"]})
+    undo(done)
+    assert not people().exists()
+    assert phone.sync().steps(person.pk)[0].step == "get_help"
 
 
 def test_another_sites_reviewer_can_neither_see_nor_undo_an_import(desk, site):

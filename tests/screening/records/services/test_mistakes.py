@@ -230,3 +230,16 @@ def test_no_one_is_told_of_a_check_that_was_only_under_their_name(phone, reviewe
     to = Person.objects.get(pk=right)
     services.move_screening(screening=Screening.objects.get(), to=to, actor=reviewer)
     assert [step.step for step in phone.sync().steps(wrong)] == ["first_check"]
+
+
+@pytest.mark.parametrize(("had_heard", "status"), [(False, "active"), (True, "mistake")])
+def test_an_unsent_visit_brings_back_someone_struck_off(phone, reviewer, had_heard, status):
+    registered = phone.register()
+    phone.sync()
+    services.undo(fact=Fact.objects.get(pk=registered["id"]), actor=reviewer)
+    if had_heard:
+        phone.sync()
+    phone.refer(phone.screen(registered["person_id"], {"urgent_signs": ["danger"]}))
+    phone.sync()
+    person = Person.objects.get()
+    assert (person.status, person.is_urgent) == (status, not had_heard)
