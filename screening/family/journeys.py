@@ -14,6 +14,7 @@ from screening.family import drafts, storing
 from screening.family.progress import Progress
 from screening.instruments import MAIN, SCORED
 from screening.records import services
+from screening.records.families import is_unreachable
 from screening.records.models import Journey, Link, Site
 
 # What a repeat need not ask again.
@@ -86,7 +87,9 @@ def apply_finish(journey: Journey, form: str, name: str) -> bool:
     # Another phone may have cleared a half, or begun again, since the answers were shown.
     if journey.answers.get("urgent_signs") or not Progress(journey, form).is_ready:
         return False
-    services.change_details(person=journey.person, changes={"name": name}, actor=None)
+    # The report's name is optional, but a worker who is to call needs one.
+    if name or is_unreachable(journey.person):
+        services.change_details(person=journey.person, changes={"name": name}, actor=None)
     storing.store(journey, form)
     storing.pass_on_corrections(journey, finished=form)
     journey.form = journey.part = ""

@@ -55,6 +55,8 @@ def common(link: Link, form: str) -> dict[str, Any]:
 
 def introduction(progress: Progress) -> dict[str, Any]:
     """Why this form was chosen: some others are not for their age."""
+    if INSTRUMENTS[progress.form].for_step:
+        return {"unsuited": []}
     age = progress.answers.get("age")
     return {"unsuited": [each for each in INSTRUMENTS.values() if age and not each.suits(age)]}
 

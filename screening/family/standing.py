@@ -5,7 +5,7 @@ Whoever holds the link may be the one who is harming them. So nothing here comes
 visit, from why a step stands or from the reason for a referral.
 """
 
-from datetime import date
+from datetime import date, timedelta
 from functools import cached_property
 from typing import Any, NamedTuple
 from uuid import UUID
@@ -19,7 +19,7 @@ from screening.records.models.facts import FAMILY
 from screening.records.models.people import Finding
 from screening.records.models.places import today_at
 from screening.records.pathway.standing import findings_of
-from screening.records.pathway.table import NEEDS
+from screening.records.pathway.table import MONTHS_3, NEEDS
 from screening.records.slips import awaited_slips
 from screening.results.report import Slip
 
@@ -88,10 +88,19 @@ class Standing:
         )
 
     @property
+    def own_check_ins(self) -> list[date]:
+        """The days of those that left a worker's visit due."""
+        checks = (check.first for check in self.history.checks.values() if check.is_counted)
+        own = (fact for fact in checks if fact["form"] == CARE.slug and fact.get("unconfirmed"))
+        return [date.fromisoformat(fact["on"]) for fact in own]
+
+    @property
     def due(self) -> Due | None:
         for step in self.history.steps:
             if step.step in (CHECK_IN, REPEAT):
                 day = date.fromisoformat(step.due)
+                if step.step == CHECK_IN:
+                    day = max([day, *(made + timedelta(MONTHS_3) for made in self.own_check_ins)])
                 return Due(step.step, day, day <= today_at(self.person.site))
         return None
 

@@ -19,5 +19,13 @@ def is_taken_up(person: Person) -> bool:
     return bool(person.consent) and Fact.objects.filter(person=person, kind__in=TAKING_UP).exists()
 
 
+def marks_of_own_word(person: Person) -> dict[str, bool]:
+    """
+    For what a family reports once the programme has them. Whoever holds the link may be the one
+    who is harming them, so it must call off no emergency and no worker's visit.
+    """
+    return {"unconfirmed": True} if is_taken_up(person) else {}
+
+
 def has_no_worker_to_read_a_note(screening: Screening) -> bool:
     return screening.source == Screening.Source.FAMILY and screening.person.worker_id is None

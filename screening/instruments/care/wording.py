@@ -115,7 +115,7 @@ def describe(entry: Entry, verdict: Verdict) -> Section:
         before_number=changes(entry),
         reasons=[*([f"{harm.heading}. {harm.text}"] * is_harmed), *map(REASONS.get, codes)],
         doctor=ForDoctor(
-            request=_("These problems were reported at home, at a care visit."),
+            request=_("These problems were reported at a home visit for dementia care."),
             abnormal=[harm] * is_harmed,
             other_answers=answers_for_doctor(entry),
         ),

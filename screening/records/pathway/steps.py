@@ -83,6 +83,10 @@ class Walk:
                 return step.step != "chase" or step.screening == fact.get("screening")
             case "named":
                 return step.fact in fact["facts"]
+            case "if_confirmed":
+                return not fact.get("unconfirmed")
+            case "before_clinic" if step.urgent and fact.get("unconfirmed"):
+                return False
             case "before_clinic":
                 # Word of one referral says nothing of an emergency, or of another referral.
                 is_hearsay = fact.get("referral") and not fact.get("signed")

@@ -27,6 +27,9 @@ CODE_LENGTH = 6
 WITHDRAWN = "withdrawn"
 
 
+Reach = Literal["all", "own_referral", "same_check", "before_clinic", "named", "if_confirmed"]
+
+
 class Opening(NamedTuple):
     step: str
     # From the fact's day. None takes the day that the fact names.
@@ -43,7 +46,7 @@ class Row(NamedTuple):
     ends: tuple[str, ...] = ()
     opens: tuple[Opening, ...] = ()
     # Which steps of those kinds it ends. `reaches` in steps.py gives each its meaning.
-    reach: Literal["all", "own_referral", "same_check", "before_clinic", "named"] = "all"
+    reach: Reach = "all"
 
 
 def check(*opens: Opening) -> Row:
@@ -59,7 +62,8 @@ def finding(opening: Opening, *also_ends: str) -> Row:
 
 
 def care_visit(*opens: Opening) -> Row:
-    return Row(("care_visit",), (Opening("care_visit", MONTHS_3, replaces=True), *opens))
+    again = Opening("care_visit", MONTHS_3, replaces=True)
+    return Row(("care_visit",), (again, *opens), "if_confirmed")
 
 
 GET_HELP, REFER = Opening("get_help", urgent="yes"), Opening("refer")

@@ -66,10 +66,11 @@ def withdraw_request(*, person: Person) -> None:
 
 
 def report_finding(*, person: Person, finding: str, day: date | None) -> None:
-    """It answers their open referral, if they have one."""
+    """It answers their open referral, unless that is urgent: a worker must confirm that."""
     with locked(person.pk) as person:
         history = history_of(person)
-        chased = [step.referral for step in history.steps if step.referral and step.step in NEEDS]
+        needs = (step for step in history.steps if step.step in NEEDS and not step.urgent)
+        chased = [step.referral for step in needs if step.referral]
         # So that a second tap, which finds the referral closed, is seen to be the same.
         again = [f for f in own_facts(history, "finding")[-1:] if f.data["value"] == finding]
         if again and not chased and (day or today_at(person.site)) == again[0].day:

@@ -9,7 +9,7 @@ from uuid import UUID
 from django.db import transaction
 from django.utils.translation import gettext as _
 
-from screening.records.families import is_unreachable
+from screening.records.families import is_unreachable, marks_of_own_word
 from screening.records.history import History, history_of
 from screening.records.models import Account, Facility, Person, Referral, Screening
 from screening.records.models.facts import MILLISECOND
@@ -171,7 +171,8 @@ def record_finding(
             raise Refused(_("A clinician has signed a finding, and that one stands."))
         again = data if referral else data | {"on": str(day or ledger.today(person.pk))}
         if not (earlier and again.items() <= earlier[-1].items()):
-            ledger.add("finding", history.person_id, origin, **data)
+            marks = {} if actor else marks_of_own_word(person)
+            ledger.add("finding", history.person_id, origin, **data, **marks)
 
 
 def raise_concern(*, person: Person, reason: str, actor: Account) -> None:

@@ -12,6 +12,7 @@ from questionnaires.validation import Checked
 from screening.instruments import INSTRUMENTS
 from screening.instruments.assess import assess, assess_many
 from screening.records import bulk
+from screening.records.families import marks_of_own_word
 from screening.records.model_versions import active_model
 from screening.records.models import Account, Fact, Person, Revision, Screening
 from screening.records.models.facts import FAMILY
@@ -151,7 +152,9 @@ def screen(
             worker_id=person.worker_id,
             language=translation.get_language() if source == Screening.Source.FAMILY else "",
         )
-        add_screening(ledger, screening, checked, result, made_on(ledger, person.pk, day, actor))
+        origin = made_on(ledger, person.pk, day, actor)
+        marks = marks_of_own_word(person) if source == Screening.Source.FAMILY else {}
+        add_screening(ledger, screening, checked, result, origin, **marks)
     return Screening.objects.get(pk=screening.pk)
 
 

@@ -98,7 +98,10 @@ class Walk {
         return step.step !== "chase" || step.screening === (fact.screening ?? null);
       case "named":
         return fact.facts?.includes(step.fact);
+      case "if_confirmed":
+        return !fact.unconfirmed;
       case "before_clinic": {
+        if (fact.unconfirmed && step.urgent) return false;
         // Word of one referral says nothing of an emergency, or of another referral.
         const isSpared = fact.referral && !fact.signed && (step.urgent || step.step === "chase");
         const wentAt = this.reachedClinic[fact.referral ?? ""] ?? fact.at;

@@ -20,6 +20,8 @@ export interface Fact {
   told?: string | null;
   reason?: string;
   signed?: boolean;
+  /** A family's own word, once the programme has them. */
+  unconfirmed?: boolean;
   due_on?: string;
 }
 

@@ -3,6 +3,7 @@
 from datetime import date, timedelta
 
 import pytest
+from django.utils import timezone
 
 from questionnaires.models.care import CARER_STRAIN, DAILY_PROBLEMS, SETBACKS
 from screening.instruments import CARE
@@ -142,3 +143,14 @@ def test_a_check_in_that_was_begun_outlasts_the_diagnosis(family):
     family.answer_all(NOTHING | {"setbacks": ["falls"]})
     family.finish()
     assert "back to the clinic" in family.text
+
+
+def test_the_link_asks_for_the_next_check_in_once_it_is_due(family, monkeypatch):
+    family.post({"finding": "dementia", "country": "GB"}, "/doctor/")
+    link = family.link
+    check_in(family)
+    assert "It is due now" not in family.open(link).text
+    assert "14 years" not in family.open(f"{link}care/setbacks/").text
+    later = timezone.now() + timedelta(100)
+    monkeypatch.setattr(timezone, "now", lambda: later)
+    assert "It is due now" in family.open(link).text

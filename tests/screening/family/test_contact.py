@@ -6,9 +6,11 @@ import pytest
 from django.test import Client
 from django.utils import timezone
 
+from screening.family.standing import Standing
 from screening.records import lists, services
 from screening.records.models import Journey, Link, Person, Screening
 from screening.records.retention import remove_expired
+from tests.screening.family.test_care_visit import NOTHING, check_in
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.reports import pdf_words, plain
@@ -214,3 +216,24 @@ def test_nothing_of_a_workers_visit_is_on_the_familys_pages_or_pdf(family, site,
     for text in texts + pdf_words(family.open(f"{link}report.pdf").content):
         assert "Tied" not in text and "someone is in danger" not in text
         assert "This needs medical help now" not in text
+
+
+@pytest.mark.parametrize("is_referred", [False, True])
+def test_a_link_calls_off_no_workers_visit_and_no_emergency(
+    family, site, reviewer, worker, is_referred
+):
+    family.post({"finding": "dementia"}, f"/s/{site.code}/doctor/")
+    ask(family, site)
+    give_to(reviewer, worker)
+    phone, person = SyncClient.in_process(worker), Person.objects.get()
+    check_in(family)
+    assert Person.objects.get().name == "Kamla Devi"
+    assert phone.sync().steps(person.pk)[-1].due == str(site.today() + timedelta(14))
+    assert Standing(person).due.day == site.today() + timedelta(91)
+
+    visit = phone.screen(person.pk, NOTHING | {"harm": 1}, "care")
+    if is_referred:
+        phone.refer(visit)
+    phone.sync()
+    family.post({"finding": "none"}, f"{family.link}doctor/")
+    assert lists.urgent in lists_with_them()

@@ -72,6 +72,8 @@ IN_CARE = [*NEED, "finding:dementia"]
         ([*NEED, "finding:none"], ["repeat 365"]),
         (IN_CARE, ["care_visit 14"]),
         ([*IN_CARE, "screened:care_at_home"], ["care_visit 91"]),
+        ([*IN_CARE, ("screened:care_at_home", {"unconfirmed": True})], ["care_visit 14"]),
+        ([*URGENT, ("finding:none", {"unconfirmed": True})], ["get_help 0!", "repeat 365"]),
         ([*IN_CARE, "screened:care_clinic"], ["refer 0", "care_visit 91"]),
         ([*IN_CARE, "screened:care_urgent"], ["get_help 0!", "care_visit 91"]),
         (["screened:no_signs", "drawn"], ["invite 30", "repeat 730"]),
