@@ -26,7 +26,7 @@ ANSWERS = memory_answers(
     errors=3, rapid_decline=1, iqcode_1=1, iqcode_2=1, iqcode_3=1, country="IN"
 )
 # How a person comes onto the books differs by door.
-ENTERING = [Action.REGISTER, Action.CHANGE_PERSON, Action.JUDGE_NEED]
+ENTERING = [Action.REGISTER, Action.CHANGE_PERSON, Action.ASK_FOR_CALL]
 
 
 def as_csv(**row):
