@@ -14,10 +14,11 @@ from django.utils.translation import gettext as _
 
 from questionnaires.spelling import as_word
 from screening.imports.choices import DIFFERENT, SAME, Choices
-from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare, plain
+from screening.imports.clues import Index, clues
+from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare
 from screening.imports.rows import Row
 from screening.matching.names import name_key, same_name
-from screening.matching.phones import SHORTEST, numbers_in, same_phone
+from screening.matching.phones import same_phone
 from screening.records.flags import YEARS_APART
 from screening.records.models import Erasure, ImportBatch, Person, Site
 
@@ -43,23 +44,13 @@ def derived_id(*facts: object) -> UUID:
     return UUID(bytes=signature.digest()[:16], version=4)
 
 
-def clues(entry: Entry, key: str) -> Iterator[tuple[object, ...]]:
-    """What someone must share with a row, to be compared with it though born in other years."""
-    if entry.household:
-        yield key, name_key(entry.household)
-    for number in numbers_in(entry.phone) if entry.phone else ():
-        yield key, number[-SHORTEST:]
-        # The name itself may have been mended.
-        yield number[-SHORTEST:], entry.birth_year, entry.sex, plain(entry.household)
-
-
 class Register:
     def __init__(self, site: Site, choices: Choices) -> None:
         self.site, self.choices = site, choices
         self.questions: dict[UUID, Question] = {}
         self.erased = set(Erasure.objects.values_list("pk", flat=True))
         self.people: dict[UUID, Entry] = {}
-        self.index: dict[tuple[object, ...], list[UUID]] = defaultdict(list)
+        self.index = Index()
         self.merged: dict[UUID, UUID] = {}
         # Whom each register number or row has stood for, and who has a number.
         self.aliases: dict[UUID, set[UUID]] = defaultdict(set)
@@ -88,8 +79,7 @@ class Register:
 
     def add(self, pk: UUID, entry: Entry, key: str) -> None:
         self.people[pk] = entry
-        for clue in ((key, entry.birth_year), *clues(entry, key)):
-            self.index[clue].append(pk)
+        self.index.add(pk, entry, key)
 
     def holders(self, identity: UUID) -> set[UUID]:
         ids = (identity, *self.aliases.get(identity, ()))
@@ -194,10 +184,10 @@ class Register:
         near = {
             pk
             for year in (*years, 0)
-            for pk in self.index.get((key, year), ())
+            for pk in self.index.having((key, year))
             if not village or self.people[pk].village_id in (village, None)
         }
-        linked = {pk for clue in clues(given, key) for pk in self.index.get(clue, ())}
+        linked = {pk for clue in clues(given, key) for pk in self.index.having(clue)}
         for pk in near | linked:
             known = self.people[pk]
             if is_numbered and pk in self.numbered_here:
