@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import date
+from functools import cache, partial
 from typing import NamedTuple
 from uuid import UUID
 
@@ -15,7 +16,7 @@ from screening.imports.choices import Choices
 from screening.imports.columns import PEOPLE
 from screening.imports.register import Register, derived_id
 from screening.imports.rows import Row, RowReader
-from screening.records.bulk import batches
+from screening.records.bulk import batches, beside
 from screening.records.models import Revision, Site
 
 # Each batch is stored in a transaction of its own, short enough not to keep a visit waiting.
@@ -54,6 +55,7 @@ class Plan:
         self.table, self.kind, self.site = table, kind, site
         self.reader = RowReader(table, kind, site, dates, choices.values)
         self.register = Register(site, choices)
+        self.id_of_day = cache(partial(derived_id, site.pk))
         # The first row for each person and day, and its answers.
         self.earlier: dict[Occasion, tuple[RowNumber, int]] = {}
 
@@ -109,4 +111,5 @@ class Plan:
         elif self.kind != PEOPLE:
             # A withdrawn screening keeps its id.
             withdrawn = sorted({each.screening_id for each in stored})
-            row.screening_id = derived_id(*occasion, self.kind, *withdrawn)
+            own = derived_id(*occasion, self.kind, *withdrawn)
+            row.screening_id = beside(self.id_of_day(row.day), own)

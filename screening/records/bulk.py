@@ -23,6 +23,7 @@ Row = TypeVar("Row", bound=models.Model)
 
 # In one statement.
 MOST_VALUES = 10_000
+ID_START = 0xFFFF << 112
 # Their values go to the database as they are.
 PLAIN = (
     *(models.CharField, models.TextField),
@@ -42,6 +43,14 @@ def marks(values: Collection[Any]) -> str:
 
 def as_uuid(stored: str | UUID) -> UUID:
     return stored if isinstance(stored, UUID) else UUID(stored)
+
+
+def beside(other: UUID, pk: UUID) -> UUID:
+    """
+    `pk` with the start of `other`. Rows with such ids share a page of each index, where random ids
+    would each make the database rewrite another.
+    """
+    return UUID(int=other.int & ID_START | pk.int & ~ID_START)
 
 
 @cache

@@ -62,6 +62,7 @@ class Ledger:
         # Later than all that they hold, even if the clock has stepped back.
         changes = (person.changed_at + MICROSECOND for person in self.people.values())
         self.now = max([timezone.now(), *changes])
+        self.id = uuid4()
         self.added: list[Fact] = []
         self.new_screenings: dict[UUID, Screening] = {}
         self.new_revisions: list[Revision] = []
@@ -140,7 +141,7 @@ class Ledger:
         return max(fact.happened_at for fact in known) + MILLISECOND
 
     def add(self, kind: str, person_id: UUID, origin: Origin, /, **data: Any) -> Fact:
-        pk, kept = origin.id or uuid4(), self.person(person_id).pk
+        pk, kept = origin.id or bulk.beside(self.id, uuid4()), self.person(person_id).pk
         record = self.record_for(person_id, data) if kind != "chosen" else kept
         seen = origin.seen or (None if origin.at else self.now)
         at = self.time_of(person_id, origin, seen)
