@@ -45,6 +45,8 @@ PYTHON
     mv .venv/wanted "$stamp"
   fi
   export PATH="$PWD/.venv/bin:$PATH"
+  # Or every process would compile the project afresh, and the tests start hundreds.
+  unset PYTHONDONTWRITEBYTECODE
 }
 
 # need_site [EXTRA...]: all that serving takes.
@@ -73,8 +75,8 @@ need_node() {
 
 # need_tools: all that the tests and benchmarks take.
 need_tools() {
-  need_system caddy chromium esbuild firefox-esr fonts-noto-color-emoji gettext pgbouncer \
-    poppler-utils postgresql redis-server webkit2gtk-driver xauth xvfb
+  need_system caddy chromium-headless-shell esbuild firefox-esr fonts-noto-color-emoji gettext \
+    pgbouncer poppler-utils postgresql redis-server webkit2gtk-driver xauth xvfb
   need_site test research
   need_node
 }

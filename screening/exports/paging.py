@@ -29,7 +29,7 @@ def read_ahead(
     The database makes each page while the caller works on the one before, so any other query would
     wait. `report` may make some: it is given each page's size in between.
     """
-    parts = (JSONObject(**columns), *documents.values())
+    parts: list[Any] = [JSONObject(**columns), *documents.values()]
     texts = rows.values_list(*(Cast(part, TextField()) for part in parts))
 
     def parsed(row: tuple[str, ...]) -> Record:

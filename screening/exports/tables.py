@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 from pathlib import Path
-from typing import IO, Any, NamedTuple
+from typing import Any, BinaryIO, NamedTuple
 
 from modeling.tables import safe_cell
 from screening.records.bulk import batches
@@ -28,7 +28,7 @@ class Table(NamedTuple):
     widths: Sequence[float] = ()
 
 
-def write_csv(file: IO[bytes], table: Table) -> None:
+def write_csv(file: BinaryIO, table: Table) -> None:
     import rustpy_xlsxwriter as writer
 
     # Without the byte order mark, Excel garbles every script but Latin.
@@ -49,7 +49,7 @@ def with_dates(table: Table) -> Iterator[Row]:
         yield row
 
 
-def write_workbook(file: IO[bytes], tables: Sequence[Table]) -> None:
+def write_workbook(file: BinaryIO, tables: Sequence[Table]) -> None:
     import rustpy_xlsxwriter as writer
 
     # To anything but a path, it would build the whole file in memory first.

@@ -6,7 +6,7 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import timedelta
-from typing import IO, Any
+from typing import Any, BinaryIO
 from uuid import UUID
 
 from django.db import InterfaceError, OperationalError, close_old_connections, transaction
@@ -74,7 +74,7 @@ class Run:
         return bool(row.update(**progress, **fields))
 
     @contextmanager
-    def output(self, name: str, content_type: str) -> Iterator[IO[bytes]]:
+    def output(self, name: str, content_type: str) -> Iterator[BinaryIO]:
         with tempfile.TemporaryFile() as file:
             yield file
             self.wrote_file = True

@@ -142,7 +142,7 @@ class Store:
             if each[1].casefold() == name.casefold() and site_id in (None, each[2])
         ]
         if len(found) == 1:
-            return model(id=found[0][0], site_id=found[0][2])
+            return bulk.new(model, id=found[0][0], site_id=found[0][2])
         # She may have been moved to another site since she was last online.
         held = Holding.objects.filter(worker=self.phone.worker_id).values("person__site")
         return model.objects.filter(pk=pk, site__in=held).first() if pk else None
@@ -216,7 +216,8 @@ class Store:
         origin = self.admit(record, origin, site_id)
         model = self.workplace.models.at(record.form, ledger.person(record.person_id).site_id)
         result = assess(record.form, checked, model)
-        screening = Screening(
+        screening = bulk.new(
+            Screening,
             id=record.screening,
             person_id=record.person_id,
             form=record.form,
