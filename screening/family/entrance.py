@@ -12,6 +12,7 @@ from screening.family.asking import go_on
 from screening.family.notices import promises
 from screening.family.progress import Progress
 from screening.family.standing import Standing
+from screening.family.styles import STYLES, allows_styles
 from screening.instruments import INSTRUMENTS, MAIN
 from screening.records.models import Link, Person, Site
 from screening.records.retention import kept_until
@@ -26,6 +27,7 @@ STARTS: dict[str, tuple[str, Answers]] = {
 
 
 @login_not_required
+@allows_styles
 def home(request: HttpRequest, code: str | None = None) -> HttpResponse:
     site = get_object_or_404(Site, code=code) if code else None
     if (reason := request.POST.get("reason", "")) in STARTS:
@@ -35,7 +37,7 @@ def home(request: HttpRequest, code: str | None = None) -> HttpResponse:
             return screens.response(request, link, Progress(link.journey, form))
         return go_on(link, form)
     context = {"site": site, "country": site and site.country, "first": screens.first_screen()}
-    return render(request, "family/home.html", context | promises())
+    return render(request, "family/home.html", context | promises() | {"styles": STYLES})
 
 
 @opened_by([*ANSWERERS, Link.Kind.READER])

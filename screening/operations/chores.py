@@ -32,7 +32,7 @@ def tidy(run: jobs.Run) -> None:
     services.apply_new_rules(run.progress)
     if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics by itself
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA analysis_limit=1000")
+            cursor.execute("PRAGMA analysis_limit=100000")
             cursor.execute("ANALYZE")
 
 

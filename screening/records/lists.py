@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from screening.records import scope
 from screening.records.families import UNREACHABLE
-from screening.records.models import Account, Person
+from screening.records.models import Account, Journey, Person
 
 
 def list_of(worker: Account) -> QuerySet[Person]:
@@ -39,17 +39,21 @@ def stronger_advice(people: QuerySet[Person]) -> QuerySet[Person]:
     return people.filter(~UNREACHABLE, advice_raised=True)
 
 
+def families_among(people: QuerySet[Person]) -> QuerySet[Person]:
+    """As a subquery, so that the database starts from them and not from everyone in need."""
+    return people.filter(pk__in=Journey.objects.values("person"))
+
+
 def asked_for_contact(people: QuerySet[Person]) -> QuerySet[Person]:
     """Until they are given a worker, or have been called and have nothing else to be done."""
     latest_today = timezone.localdate() + timedelta(1)  # A site's day may be ahead of ours.
     is_waiting = Q(next_due__lte=latest_today) | Q(need_due__isnull=False)
-    waiting = people.filter(is_waiting, worker=None, journey__isnull=False)
-    return waiting.filter(~UNREACHABLE)
+    return families_among(people).filter(is_waiting, ~UNREACHABLE, worker=None)
 
 
 def unreachable(people: QuerySet[Person]) -> QuerySet[Person]:
     """They need a doctor, and are on none of the lists above, which ask someone to act."""
-    return people.filter(UNREACHABLE, need_due__isnull=False)
+    return families_among(people).filter(UNREACHABLE, need_due__isnull=False)
 
 
 def in_conflict(people: QuerySet[Person]) -> QuerySet[Person]:

@@ -5,7 +5,9 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Value
+from django.db.models.functions import StrIndex
+from django.db.models.lookups import GreaterThan
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -27,8 +29,25 @@ REMEMBERED = 5
 SEARCHES = "searches"
 
 
+def holds(term: str) -> GreaterThan:
+    """Quicker than `contains`, and it is asked of everyone."""
+    return GreaterThan(StrIndex("search_text", Value(term)), 0)
+
+
+def widest(ways: list[list[str]]) -> list[list[str]]:
+    """Without those that could find no one whom another does not."""
+    kept: list[list[str]] = []
+    for terms in sorted(ways, key=lambda terms: max(map(len, terms))):
+        if not any(all(any(part in term for term in terms) for part in way) for way in kept):
+            kept.append(terms)
+    return kept
+
+
 def matching_people(user: Account, text: str) -> QuerySet[Person]:
-    people = scope.people_of(user).exclude(status=Person.Status.MERGED)
+    return people_like(text, scope.people_of(user)).exclude(status=Person.Status.MERGED)
+
+
+def people_like(text: str, people: QuerySet[Person]) -> QuerySet[Person]:
     with suppress(ValueError):
         pk = UUID(text)
         kept = Person.objects.filter(pk=pk).values_list("merged_into", flat=True)
@@ -36,14 +55,12 @@ def matching_people(user: Account, text: str) -> QuerySet[Person]:
         return people.filter(pk__in=[pk, *kept, *screened])
     code = slips.plain_code(text)
     referred = Referral.objects.filter(code=code).values_list("person", flat=True)
-    match = Q(pk__in=list(referred))
-    if in_latin(text):
-        match |= Q(search_text__contains=id_key(text))
-    for terms in search_terms(text):
-        match |= Q(*(Q(search_text__contains=term) for term in terms))
-    if digits := search_digits(text):
-        match |= Q(search_text__contains=digits)
-    return people.filter(match)
+    ways = search_terms(text)
+    is_several_words = " " in text and not any(map(str.isdigit, text))
+    ways += [[id_key(text)]] if in_latin(text) and not is_several_words else []
+    ways += [[digits]] if (digits := search_digits(text)) else []
+    found = (Q(*map(holds, terms)) for terms in widest(ways))
+    return people.filter(Q(Q(pk__in=list(referred)), *found, _connector=Q.OR))
 
 
 def typed_text(request: StaffRequest) -> str:

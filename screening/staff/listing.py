@@ -37,14 +37,23 @@ class Page:
     total: str
 
 
+def page_number(request: HttpRequest) -> int:
+    asked = request.GET.get("page", "")[:9]
+    return min(max(int(asked), 1), LAST_PAGE) if asked.isdecimal() else 1
+
+
+def rows_needed(request: HttpRequest) -> int:
+    """How many of a list's first rows `page_of` looks at."""
+    return max(page_number(request) * PAGE_SIZE, COUNTED) + 1
+
+
 def page_of(
     request: HttpRequest,
     records: QuerySet[Any],
     in_full: Callable[[QuerySet[Any]], QuerySet[Any]] = QuerySet.all,
 ) -> Page:
     """Finds the page's ids first, so that only its own rows are joined to what `in_full` adds."""
-    asked = request.GET.get("page", "")[:9]
-    number = min(max(int(asked), 1), LAST_PAGE) if asked.isdecimal() else 1
+    number = page_number(request)
     start = (number - 1) * PAGE_SIZE
     ids = list(records.values_list("pk", flat=True)[start : start + PAGE_SIZE + 1])
     has_next = len(ids) > PAGE_SIZE

@@ -99,6 +99,7 @@ def searching(app: FieldApp) -> Iterator[Figure]:
     """From a tap to the list of people, and from a keystroke to the painted matches."""
     to_list = timed(app, "[data-screen=people]", "location.hash = '#/people'")
     yield Figure(f"the list of {PEOPLE:,} people opens", to_list, "s")
+    app.page.wait_for_timeout(500)  # She reaches for the box.
     queries = ["k", "ka", "kal", "queued 4", "no such name", "test vil"]
     slowest = max(timed(app, ".rows", f"({TYPE})('search', '{query}')") for query in queries)
     yield Figure(f"search among {PEOPLE:,} people, slowest of six", slowest, "s", 0.1)

@@ -62,6 +62,15 @@ PAGES = [
     "workers/",
     "workers/{worker}/",
     "rejected/",
+    "lists/asked/",
+    "lists/unreachable/",
+    "dashboard/people/screened/",
+    "dashboard/people/unscreened/",
+    "dashboard/people/advised/",
+    "dashboard/people/in_care/",
+    "dashboard/people/overdue/",
+    "exports/",
+    "monthly-report/",
 ]
 ADMINS_PAGES = ["accounts/", "audit/", "audit/?subject={person}", "audit/?kind=erase"]
 SEARCHES = ["nobody of this name", "a", "98765", "{code}"]

@@ -86,14 +86,18 @@ export function searchIn(book) {
     return { person, hasLeft: historyFor(person).status !== "active", text: [...keys, villages.get(person.village)].join(" ") };
   });
   index.sort((a, b) => a.hasLeft - b.hasLeft || (a.text < b.text ? -1 : 1));
+  const soundsOf = (entry) => (entry.sounds ??= searchText(entry.person.name) + searchText(entry.person.household ?? ""));
+  // A few at a time while she reaches for the box, or her first letter would wait for them all.
+  (function prepare(start) {
+    if (start < index.length) setTimeout(() => prepare(start + index.slice(start, start + 100).map(soundsOf).length));
+  })(0);
   return (query) => {
     const [parts, terms] = [query.split(/\s+/).map(plain), searchTerms(query)];
     const number = /^\d+$/.test(plain(query)) && numberEnd(plain(query));
     function isFound(entry) {
-      const { person, text } = entry;
+      const { text } = entry;
       if (parts.every((part) => text.includes(part)) || (number && text.includes(number))) return true;
-      entry.sounds ??= searchText(person.name) + searchText(person.household ?? "");
-      return terms.some((all) => all.every((term) => entry.sounds.includes(term)));
+      return terms.some((all) => all.every((term) => soundsOf(entry).includes(term)));
     }
     return index.filter(isFound).map(({ person }) => person);
   };

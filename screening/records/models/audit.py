@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from screening.records.actions import Kind, action_choices
 from screening.records.models.accounts import Account
+from screening.records.models.labels import display_of
 
 
 class AuditEvent(models.Model):
@@ -17,6 +18,9 @@ class AuditEvent(models.Model):
     subject = models.CharField(max_length=60, blank=True, db_index=True)
     # Not a foreign key: the entry outlives the person's record.
     person_id = models.UUIDField(null=True, blank=True)
+
+    get_kind_display = display_of("kind")
+    get_action_display = display_of("action")
 
     class Meta:
         indexes = [

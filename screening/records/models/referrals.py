@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.accounts import Account
+from screening.records.models.labels import display_of
 from screening.records.models.people import Person
 from screening.records.models.places import Facility, Site
 from screening.records.models.screenings import Screening
@@ -62,6 +63,9 @@ class Referral(models.Model):
     made_on = models.DateField()
     closed_on = models.DateField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
+
+    get_state_display = display_of("state")
+    get_diagnosis_display = display_of("diagnosis")
 
     class Meta:
         indexes = [

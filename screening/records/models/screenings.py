@@ -10,6 +10,7 @@ from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import QUESTIONNAIRES
 from screening.records.models.accounts import Account
+from screening.records.models.labels import display_of
 from screening.records.models.people import Person
 from screening.records.models.places import Site
 from screening.results.result import Advice, Status
@@ -84,6 +85,12 @@ class Screening(models.Model):
     )
     attention = models.PositiveSmallIntegerField(choices=Attention, default=Attention.NONE)
 
+    get_source_display = display_of("source")
+    get_status_display = display_of("status")
+    get_advice_display = display_of("advice")
+    get_review_state_display = display_of("review_state")
+    get_attention_display = display_of("attention")
+
     class Meta:
         indexes = [
             models.Index(fields=[*NEWEST, "site", *FILTERED, "person"], name="screenings_by_date"),
@@ -94,7 +101,7 @@ class Screening(models.Model):
             models.Index(fields=["worker", "received_at"], name="screenings_by_worker"),
             # In the order of the dashboard's groups, so that counting them needs no sort.
             models.Index(
-                fields=["site", "worker", "advice", "review_state", "form", "taken_on"],
+                fields=["site", "worker", "advice", "review_state", "form", "taken_on", "person"],
                 name="screenings_for_reports",
             ),
             models.Index(
@@ -105,6 +112,11 @@ class Screening(models.Model):
                 fields=["attention", *NEWEST, "site", *FILTERED],
                 condition=WAITING,
                 name="review_queue",
+            ),
+            models.Index(
+                fields=[*NEWEST, "site"],
+                condition=models.Q(review_state="needs_fix"),
+                name="screenings_to_fix",
             ),
         ]
         constraints = [

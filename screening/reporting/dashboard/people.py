@@ -9,7 +9,7 @@ from screening.reporting.counting import PEOPLE
 from screening.reporting.dashboard.answers import tally_of
 from screening.reporting.indicators import BY_KEY
 from screening.staff.access import StaffRequest, demand, requires
-from screening.staff.listing import page_of
+from screening.staff.listing import page_of, rows_needed
 from screening.staff.selection import Selection
 
 
@@ -19,16 +19,17 @@ def people_behind(request: StaffRequest, figure: str) -> HttpResponse:
     if figure not in BY_KEY:
         raise Http404
     count, selection = BY_KEY[figure].listed, Selection(request.user, request.GET)
-    people = scope.people_of(request.user)
+    people = scope.people_of(request.user).order_by("pk")
     if not selection.is_valid():
         people = people.none()
     elif count.source is PEOPLE:
-        people = tally_of(selection).records(count)
+        people = tally_of(selection).records(count).order_by("site_id", "screened_on", "pk")
     else:
-        people = people.filter(pk__in=tally_of(selection).records(count).values("person"))
+        theirs = tally_of(selection).records(count).values("person").distinct().order_by("person")
+        people = people.filter(pk__in=theirs[: rows_needed(request)])
     page = page_of(
         request,
-        people.order_by("pk"),
+        people,
         lambda rows: rows.select_related("site", "village", "worker"),
     )
     context = {

@@ -81,7 +81,7 @@ QUEUES = {
     "due": Queue(
         _("Have a step due"),
         _("Each person is listed once, under the step that leads."),
-        lambda people: people.filter(on_or_before_today("next_due")),
+        lambda people: people.filter(on_or_before_today("next_due"), next_due__isnull=False),
     ),
 }
 

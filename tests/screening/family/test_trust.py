@@ -164,8 +164,15 @@ def test_the_message_carries_the_urgency_and_their_words_but_no_link(family):
 
 def test_the_home_page_and_its_styles_leave_room_for_the_scripts(family):
     family.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "hi"
-    files = [family.open("/").content, (ROOT / "static/site.css").read_bytes()]
-    assert sum(len(gzip.compress(file)) for file in files) < 7500
+    assert len(gzip.compress(family.open("/").content)) < 7500
+
+
+@pytest.mark.browser
+def test_the_home_page_is_styled_without_waiting_for_a_file(server, new_page):
+    page = new_page()
+    page.route("**/*.css", lambda route: route.abort())
+    page.goto(server.url)
+    assert page.evaluate("getComputedStyle(document.body).margin") == "0px"
 
 
 @pytest.mark.browser
