@@ -4,12 +4,9 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-from django.db import models
-
 
 @cache
-def labels_of(model: type[models.Model], name: str) -> dict[Any, Any]:
-    field: Any = model._meta.get_field(name)
+def labels_of(field: Any) -> dict[Any, Any]:
     return dict(field.flatchoices)
 
 
@@ -18,6 +15,6 @@ def display_of(name: str) -> Callable[[Any], str]:
 
     def display(row: Any) -> str:
         value = getattr(row, name)
-        return str(labels_of(type(row), name).get(value, value))
+        return str(labels_of(row._meta.get_field(name)).get(value, value))
 
     return display
