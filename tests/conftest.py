@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -28,6 +29,11 @@ def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
         items[:] = filter(is_quick, items)
+
+
+def pytest_collection_finish():
+    """As `serve` does. Or each search for cycles, one for every PDF, would go through all modules."""
+    gc.freeze()
 
 
 @pytest.fixture(scope="session", autouse=True)

@@ -14,6 +14,8 @@ from screening.settings import *  # noqa: E402, F403
 
 DATABASES["default"]["TEST"] = {"NAME": ":memory:"}  # noqa: F405
 RATE_LIMIT_FACTOR = 1000
+# Or each new test client would first look through every static file.
+WHITENOISE_AUTOREFRESH = True
 PASSWORD_HASHERS = [
     "django.contrib.auth.hashers.MD5PasswordHasher",
     "django.contrib.auth.hashers.PBKDF2PasswordHasher",

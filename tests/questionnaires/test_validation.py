@@ -112,6 +112,7 @@ def test_measures_that_contradict_each_other_are_refused(size, blamed):
     assert list(check("risk", risk_answers(**size)).errors) == [blamed]
 
 
+@pytest.mark.slow
 @given(st.data(), st.sampled_from(sorted(QUESTIONNAIRES)))
 def test_any_json_gets_a_verdict_and_accepted_answers_check_again_unchanged(data, form):
     names = st.sampled_from(sorted(QUESTIONNAIRES[form].answer_fields()))

@@ -46,6 +46,7 @@ def stored(model, admin):
     return f"/staff/models/memory/{model_versions.store(model=model, actor=admin).pk}/"
 
 
+@pytest.mark.slow
 def test_a_calibration_is_offered_previewed_activated_for_its_site_and_undone(
     site, desk, admin, worker
 ):

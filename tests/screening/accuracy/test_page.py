@@ -76,6 +76,7 @@ def add_checks_that_do_not_count(site):
     make_screening(PersonFactory(), taken_on=today)
 
 
+@pytest.mark.slow
 def test_every_figure_equals_a_count_from_the_facts(site, desk, tmp_path):
     studied_site(900, site=site)
     people = from_facts()

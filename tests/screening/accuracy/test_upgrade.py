@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.programme import connect
 from tests.support.server import ROOT, Server
 
@@ -11,6 +13,7 @@ print(len(stored) > 0, stored == rows)
 """
 
 
+@pytest.mark.slow
 def test_the_first_releases_referrals_count_as_their_facts_say(tmp_path):
     server = Server(tmp_path)
     with connect(server) as database:

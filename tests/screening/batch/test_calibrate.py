@@ -29,6 +29,7 @@ def test_a_model_that_runs_low_is_mended(calibrate, tmp_path):
     assert mean_error(local, shift=1) < mean_error(bundled("memory"), shift=1) / 4
 
 
+@pytest.mark.slow
 def test_a_model_that_is_right_is_seldom_replaced():
     assert share_offered_a_calibration(30, 2000, shift=0) <= 0.1
 
@@ -46,6 +47,7 @@ def test_what_it_writes_scores_a_file_as_its_card_says(run, calibrate, tmp_path)
     assert f"| see_doctor | {before} | {after} |" in ran.out
 
 
+@pytest.mark.slow
 def test_a_second_calibration_replaces_the_first(calibrate, tmp_path):
     calibrate(district_file(2000, shift=1.5))
     again = calibrate(district_file(2000, shift=1.5), "--model", tmp_path / "local", out="same")

@@ -12,7 +12,7 @@ from tests.support.server import Server
 from tests.support.services import CeleryWorker, Postgres, Redis
 from tests.support.spreadsheets import csv_bytes, lines_of
 
-pytestmark = pytest.mark.review
+pytestmark = [pytest.mark.review, pytest.mark.services]
 PATIENCE_MS = 60_000
 
 

@@ -26,6 +26,7 @@ OPENS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", OPENS)
 def test_a_shared_link_opens_only_its_own_pages_and_never_reveals_the_private_one(family, kind):
     family.memory_check(ANSWERS)

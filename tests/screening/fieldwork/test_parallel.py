@@ -11,7 +11,7 @@ from tests.support.server import Server
 from tests.support.services import Postgres
 from tests.support.sync_client import SyncClient
 
-pytestmark = pytest.mark.offline
+pytestmark = [pytest.mark.offline, pytest.mark.services]
 
 
 @pytest.fixture(scope="module", params=["sqlite", "postgresql"])

@@ -297,6 +297,7 @@ VILLAGERS = st.lists(
 )
 
 
+@pytest.mark.slow
 @settings(max_examples=20, deadline=None, derandomize=True, suppress_health_check=list(HealthCheck))
 @given(VILLAGERS, st.data())
 def test_a_register_in_any_order_of_parts_mended_or_twice_ends_with_the_same_people(

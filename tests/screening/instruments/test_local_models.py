@@ -74,6 +74,7 @@ def test_no_floor_is_softened(answers, model):
         assert local.advice != plain.advice or floors <= set(local.detail["reasons"])
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(any_answers(), MODELS)
 def test_a_worse_answer_never_gives_a_softer_result(answers, model):

@@ -56,6 +56,7 @@ def test_worked_cases(schooling, errors, worse, lr, in_100, advice):
     assert scored.probability_low < scored.probability < scored.probability_high
 
 
+@pytest.mark.slow
 @settings(max_examples=300)
 @given(any_answers())
 def test_a_worse_answer_never_lowers_the_probability_or_softens_the_advice(answers):
@@ -80,6 +81,7 @@ def test_a_worse_answer_never_lowers_the_probability_or_softens_the_advice(answe
         assert before.probability in (None, after.probability)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(any_answers())
 def test_adding_their_half_never_softens_a_see_doctor_from_a_sound_informant(answers):

@@ -12,7 +12,7 @@ from screening.records.models import Account, Fact, Person, Referral, Screening
 from tests.support.answers import memory_answers
 from tests.support.histories.promises import rows_match_their_facts
 
-pytestmark = pytest.mark.pathway
+pytestmark = [pytest.mark.pathway, pytest.mark.slow]
 DAY, MOMENT = date(2026, 6, 1), datetime(2026, 6, 1, 9, tzinfo=UTC)
 
 

@@ -13,7 +13,7 @@ from tests.support.field_app import FieldApp
 from tests.support.server import Server
 from tests.support.services import Postgres
 
-pytestmark = pytest.mark.pathway
+pytestmark = [pytest.mark.pathway, pytest.mark.slow]
 
 HISTORIES = int(os.environ.get("PATHWAY_HISTORIES", "2"))
 STEPS = 100

@@ -97,6 +97,7 @@ def test_a_reviewer_sees_only_her_sites(site, reviewer, refer):
     assert values(desk, f"site={other.site_id}") == {}
 
 
+@pytest.mark.slow
 def test_each_figure_stands_once_and_each_figure_and_row_opens_a_list_of_that_length(desk):
     def listed(link):
         return desk.get(link).context["page"].total

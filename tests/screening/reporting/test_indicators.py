@@ -26,6 +26,7 @@ def figures(admin, period, *keys):
     return [Tally(admin, *period).figure(BY_KEY[key]) for key in keys]
 
 
+@pytest.mark.slow
 def test_every_figure_equals_a_count_from_the_facts(admin):
     district.fill()
     seen = set()
@@ -117,6 +118,7 @@ print(agree(Examination, made.examinations, *next(iter(made.examinations.values(
 """
 
 
+@pytest.mark.slow
 def test_the_first_releases_records_are_dated_as_their_facts_say(tmp_path):
     server = Server(tmp_path)
     with connect(server) as database:

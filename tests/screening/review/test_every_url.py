@@ -17,7 +17,7 @@ from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.jobs import run_waiting_jobs
 
-pytestmark = [pytest.mark.review, pytest.mark.clinic]
+pytestmark = [pytest.mark.review, pytest.mark.clinic, pytest.mark.slow]
 
 SECRET = "Hiddenname"
 # These need no session. What they guard, they guard by a private link or a phone's own secret.

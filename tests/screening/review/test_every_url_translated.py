@@ -17,7 +17,7 @@ from tests.support.hindi import NAME, english_in
 from tests.support.journey import ClientFamily
 from tests.support.languages import CODE, FAMILIES, WORKERS, Translator, filled
 
-pytestmark = pytest.mark.review
+pytestmark = [pytest.mark.review, pytest.mark.slow]
 
 # Columns that hold what people typed, or an id that a page shows as it is.
 TYPED = re.compile(r"(user|first_|last_)?name|household|code|time_zone|version|rejected_because")

@@ -12,7 +12,7 @@ from tests.support.server import Server, wait_until
 from tests.support.services import Postgres
 from tests.support.sync_client import SyncClient
 
-pytestmark = pytest.mark.review
+pytestmark = [pytest.mark.review, pytest.mark.services]
 
 
 def files_holding(server, text):
