@@ -32,7 +32,7 @@ def pytest_collection_modifyitems(config, items):
 
 
 def pytest_collection_finish():
-    """As `serve` does. Or each search for cycles, one for every PDF, would go through all modules."""
+    """As `serve` does, or the search for cycles after each PDF would go through every module."""
     gc.freeze()
 
 
