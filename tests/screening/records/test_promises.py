@@ -47,7 +47,7 @@ def test_the_promises_hold(lived):
     # Or the histories have stopped reaching what they are meant to try.
     for what in ("restore", "needs checked", "records reordered", "double click", "lost reply"):
         assert counts[what]
-    assert cases
+    assert counts["clinic sign"] and cases
 
 
 STEPS_ON_THE_PHONE = """async (histories) => {

@@ -11,9 +11,11 @@ from screening.records.history import history_of
 from screening.records.models import Fact, Person, Referral, Screening
 from screening.records.pathway.table import NEEDS, WITHDRAWN
 from tests.support.answers import memory_answers
+from tests.support.clinic import Clinician, address_of
 from tests.support.data_desk import Desk
 from tests.support.factories import AccountFactory, FacilityFactory, SiteFactory, VillageFactory
 from tests.support.journey import ClientFamily
+from tests.support.programme import A_FALL
 from tests.support.spreadsheets import csv_bytes, lines_of
 from tests.support.sync_client import OldSyncClient, SyncClient
 
@@ -25,7 +27,9 @@ ANSWERS = [
     {"age": 82, "country": "GB", "education_years": 12, "knows_year": 1},
     memory_answers(urgent_signs=["danger"]),
 ]
+CARE_ANSWERS = [{"age": 82, "daily_problems": "poor_sleep"}, A_FALL]
 FINDINGS = ["dementia", "mci", "other", "none", "specialist"]
+PARTICULARS = {"dementia": {"severity": "mild"}, "other": {"cause": "Depression"}}
 OUTCOMES = ["attended", "declined", "not_yet"]
 BACKEND = "django.contrib.auth.backends.ModelBackend"
 
@@ -38,6 +42,8 @@ class District:
         self.facilities = FacilityFactory.create_batch(2, site=self.site)
         self.workers = AccountFactory.create_batch(2, sites=[self.site])
         self.reviewer = AccountFactory(role="reviewer", sites=[self.site])
+        self.clinician = Clinician(self.facilities[0])
+        self.clinician.account.facilities.add(self.facilities[1])
         first, second = self.workers
         # One worker has two phones, and one of the other's has not been updated.
         kinds = [
@@ -53,6 +59,8 @@ class District:
     def sign_in(self):
         self.console = Client()
         self.console.force_login(self.reviewer, BACKEND)
+        self.clinician.client = Client()
+        self.clinician.client.force_login(self.clinician.account, BACKEND)
 
     @property
     def people(self):
@@ -70,11 +78,12 @@ class District:
             self.visit,
             self.sync,
             self.in_console,
+            self.at_clinic,
             self.let_days_pass,
             self.upload,
             self.family,
         ]
-        (action,) = self.random.choices(actions, [50, 18, 26, 4, 1.5, 0.5])
+        (action,) = self.random.choices(actions, [50, 18, 26, 10, 4, 1.5, 0.5])
         self.tick()
         self.note(action() or action.__name__)
 
@@ -112,7 +121,8 @@ class District:
         known = {}
         for pk, person in sorted(phone.people.items(), key=lambda pair: pair[1]["name"]):
             screened = [
-                {"kind": "screened", "screening": each["id"]} for each in person["screenings"]
+                {"kind": "screened", "screening": each["id"], "form": each["form"]}
+                for each in person["screenings"]
             ]
             known[pk] = list(person.get("facts", screened))
         for record in phone.waiting:
@@ -125,11 +135,11 @@ class District:
         if not known or random.random() < 0.12:
             return phone.register(f"Person {random.randrange(10**6)}")["kind"]
         pk = self.pick(known)
-        checks = [
-            fact.get("screening") or fact["screening_id"]
+        checks = {
+            fact.get("screening") or fact["screening_id"]: fact["form"]
             for fact in known[pk]
             if fact["kind"] in ("screened", "screening")
-        ]
+        }
         check = {"person_id": pk, "screening": self.pick(checks)}
         choices = [lambda: phone.screen(pk, self.pick(ANSWERS))] * 3
         choices += [lambda: phone.call(pk, self.pick(["absent", "refused", "later"]))]
@@ -139,9 +149,9 @@ class District:
             choices += [lambda: phone.change(pk, **{detail: f"Detail {random.randrange(99)}"})]
         if checks:
             choices += [lambda: phone.refer(check, code=f"{random.randrange(10**6):06}")] * 2
-            choices += [
-                lambda: phone.screen(pk, self.pick(ANSWERS), screening_id=check["screening"])
-            ]
+            form = checks[check["screening"]]
+            answers = self.pick(CARE_ANSWERS if form == "care" else ANSWERS)
+            choices += [lambda: phone.screen(pk, answers, form, check["screening"])]
         if phone.FORMAT == 1:
             if checks:
                 found = self.pick([None, *FINDINGS[:4]])
@@ -170,9 +180,38 @@ class District:
                     fact.get("advice", WITHDRAWN) for fact in facts if fact["id"] == step.fact
                 )
                 choices += [record("told", screening=step.screening, value=advice)]
+            elif step.step == "care_visit":
+                choices += [lambda: self.care_visit(phone, pk)] * 4
             elif step.step in NEEDS and self.random.random() < 0.3:
                 choices += [record("need_ended", reason="Saw her own doctor", facts=[step.fact])]
         return choices
+
+    def care_visit(self, phone, pk):
+        self.counts["care visit"] += 1
+        return phone.screen(pk, self.pick(CARE_ANSWERS), "care")
+
+    def at_clinic(self):
+        """Signs, corrects or withdraws, each with a double click."""
+        referrals = Referral.objects.filter(site=self.site, facility__isnull=False)
+        if not (referral := self.pick(referrals.order_by("created_at"))):
+            return "nobody referred"
+        clinician = self.clinician
+        page = clinician.open(f"/clinic/referrals/{referral.pk}/")
+        assert page.status_code == 200
+        action = self.pick(["", "correct/", "withdraw/"]) if referral.signed_finding else ""
+        address, found = address_of(page) + action, self.pick([*FINDINGS, "dementia", "dementia"])
+        typed = {"key": uuid4(), "seen": referral.person.seen, "value": found}
+        typed |= {"is_new_visit": bool(referral.signed_finding), **PARTICULARS.get(found, {})}
+        if found == "specialist":
+            typed |= {"next_on": self.site.today() + timedelta(9), "next_at": self.facilities[1].pk}
+        if (reply := clinician.client.post(address, typed)).status_code != 302:
+            # Such as an appointment for someone who has died.
+            assert b'class="error' in reply.content, action
+            return "clinic refused"
+        before = Fact.objects.count()
+        assert clinician.client.post(address, typed).status_code < 500
+        assert Fact.objects.count() == before, f"{action or 'signing'} was done twice"
+        return f"clinic {action.rstrip('/') or 'sign'}"
 
     def post(self, path, data):
         """Now and then with a double click, which must add nothing."""
