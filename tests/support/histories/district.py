@@ -1,5 +1,6 @@
 """One site, and everything that its workers, reviewer, clerk and families might do."""
 
+import re
 from datetime import timedelta
 from io import StringIO
 from uuid import uuid4
@@ -206,7 +207,7 @@ class District:
             typed |= {"next_on": self.site.today() + timedelta(9), "next_at": self.facilities[1].pk}
         if (reply := clinician.client.post(address, typed)).status_code != 302:
             # Such as an appointment for someone who has died.
-            assert b'class="error' in reply.content, action
+            assert re.search('class="(error|card alert)', reply.text), action
             return "clinic refused"
         before = Fact.objects.count()
         assert clinician.client.post(address, typed).status_code < 500
