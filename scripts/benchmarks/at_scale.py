@@ -4,18 +4,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from scripts.benchmarks import pages, scoring, sync
-from scripts.benchmarks.demo_data import DATABASES, demo_server
+from scripts.benchmarks.demo_data import DISTRICT, demo_server
 from scripts.benchmarks.figure import Figure
 from tests.support.browser import chromium
 
-SCREENINGS = 200_000
-
 
 def measure() -> Iterator[Figure]:
-    for database in DATABASES:
-        with demo_server(SCREENINGS, database) as server:
-            with chromium() as browser:
-                figures = list(pages.results(browser, server, "memory"))
-            figures += [scoring.score_api("memory", server), *sync.on_server(server, [sync.A_DAY])]
-        for figure in figures:
-            yield replace(figure, what=f"{figure.what}, {SCREENINGS:,} screenings, {database}")
+    with demo_server(DISTRICT) as server:
+        with chromium() as browser:
+            figures = list(pages.results(browser, server, "memory"))
+        figures += [scoring.score_api("memory", server), *sync.on_server(server, [sync.A_DAY])]
+    for figure in figures:
+        yield replace(figure, what=f"{figure.what}, {DISTRICT:,} screenings")

@@ -4,13 +4,12 @@ import json
 import time
 from collections.abc import Iterator
 
-from scripts.benchmarks.demo_data import DATABASES, demo_server, password
+from scripts.benchmarks.demo_data import DISTRICT, demo_server, password
 from scripts.benchmarks.figure import Figure, p95
 from scripts.benchmarks.staff_pages import BUDGET_MS, REPEATS
 from tests.support.console import Staff
 from tests.support.server import Server
 
-SIZE = 200_000
 RECORDS = """
 import json
 from django.db.models import Count
@@ -30,7 +29,7 @@ def milliseconds(clinician: Staff, path: str, **posted: str) -> float:
 
 
 def timings(server: Server, password: str) -> dict[str, float]:
-    longest, code, waiting = json.loads(server.python(RECORDS % REPEATS))
+    longest, code, waiting = json.loads(server.python(RECORDS % (REPEATS + 1)))
     clinician = Staff(server, "demo-clinician-1", password, lands_on="/clinic/")
     requests: dict[str, tuple[str, dict[str, str]]] = {
         "who is expected": ("", {}),
@@ -43,18 +42,18 @@ def timings(server: Server, password: str) -> dict[str, float]:
         times = [milliseconds(clinician, path, **posted) for _ in range(REPEATS + 1)]
         found[name] = p95(times[1:])
     signing = [milliseconds(clinician, f"referrals/{pk}/", value="mci") for pk in waiting]
-    return found | {"signing, and the page after it": p95(signing)}
+    return found | {"signing, and the page after it": p95(signing[1:])}
 
 
-def measure() -> Iterator[Figure]:
+def figures(server: Server, secret: str, where: str, budget: int = BUDGET_MS) -> Iterator[Figure]:
     """
     Each is fetched 20 times over loopback from `serve` on a `demo` database, audit write included.
     The summary is that of the person with the longest history.
     """
-    for database in DATABASES:
-        with demo_server(SIZE, database) as server:
-            found = timings(server, password(SIZE, database))
-        for name, taken in found.items():
-            yield Figure(
-                f"clinic: {name}, {SIZE:,} screenings, {database}, p95", taken, "ms", BUDGET_MS
-            )
+    for name, taken in timings(server, secret).items():
+        yield Figure(f"clinic: {name}, {where}, p95", taken, "ms", budget)
+
+
+def measure() -> Iterator[Figure]:
+    with demo_server(DISTRICT) as server:
+        yield from figures(server, password(DISTRICT), f"{DISTRICT:,} screenings")

@@ -19,7 +19,7 @@ from tests.support.programme import query
 from tests.support.server import Server, wait_until
 from tests.support.services import Postgres
 
-DATABASES = ("SQLite", "PostgreSQL")
+DISTRICT = 200_000
 
 
 class Original(NamedTuple):

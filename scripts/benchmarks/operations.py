@@ -1,15 +1,17 @@
 """Starting, memory, slow clients, a burst of PDFs, and backing up and restoring."""
 
 import json
+import tempfile
 import threading
 import time
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import psutil
 import requests
 
-from scripts.benchmarks.demo_data import DATABASES, demo_server, postgres, scratch
+from scripts.benchmarks.demo_data import DISTRICT, demo_server
 from scripts.benchmarks.figure import Figure, p95, seconds
 from tests.support import slow_clients
 from tests.support.answers import memory_answers
@@ -24,10 +26,10 @@ STALLED = 100
 SLOW_BYTES_A_SECOND = 2000
 
 
-def starting_and_burst() -> Iterator[Figure]:
+def starting_and_burst(folder: Path) -> Iterator[Figure]:
     """From launch to /healthz, on a migrated database. Then 200 views of a question page while
     20 clients ask for a PDF without pause, waiting only as long as a refusal tells them to."""
-    server = Server(scratch() / "burst")
+    server = Server(folder)
     server.manage("migrate")
     started = time.perf_counter()
     with server:
@@ -52,10 +54,10 @@ def starting_and_burst() -> Iterator[Figure]:
         yield Figure("a question page during a burst of PDFs, p95", 1000 * p95(times), "ms")
 
 
-def memory() -> Iterator[Figure]:
+def memory(folder: Path) -> Iterator[Figure]:
     """All of the default set-up's processes on a migrated database, after ten memory checks with
     their PDFs. Libraries that this process has loaded too count only in part."""
-    server = Server(scratch() / "memory")
+    server = Server(folder)
     server.manage("migrate")
     with server:
         for _ in range(10):
@@ -65,10 +67,10 @@ def memory() -> Iterator[Figure]:
         yield Figure("memory of the whole server (PSS)", used / 2**20, "MB", 240)
 
 
-def stalled_uploads() -> Iterator[Figure]:
+def stalled_uploads(folder: Path) -> Iterator[Figure]:
     """While 100 uploads are stalled: the slowest of three pages, each viewed 100 times. Then a
     sync of twelve visits, sent at 2 kB a second."""
-    direct = Server(scratch() / "direct")
+    direct = Server(folder)
     password = fill(direct, 20)
     with direct:
         phone = SyncClient.over_http(direct.url, "demo-worker-1", password)
@@ -108,23 +110,19 @@ def twelve_visits(phone: SyncClient) -> list[dict[str, object]]:
     return list(phone.waiting)
 
 
-def backup_and_restore(screenings: int, database: str) -> Iterator[Figure]:
-    """Each whole command, start-up included: a backup while serving, then a restore of it into an
-    empty database of the same kind."""
-    size = f"{screenings:,} screenings, {database}"
-    with demo_server(screenings, database) as server:
+def backup_and_restore() -> Iterator[Figure]:
+    """Each whole command: a backup while serving, then a restore of it into an empty database."""
+    with demo_server(DISTRICT) as server:
         started = time.perf_counter()
         backup = server.manage("backup").strip()
-        yield Figure(f"backup, {size}", time.perf_counter() - started, "s")
-        place = {"DATABASE_URL": postgres().new_database()} if database == "PostgreSQL" else {}
-        empty = Server(server.data_dir / "restored", **place)
-        yield Figure(f"restore, {size}", seconds(partial(empty.manage, "restore", backup)), "s")
+        yield Figure(f"backup, {DISTRICT:,} screenings", time.perf_counter() - started, "s")
+        restore = partial(Server(server.data_dir / "restored").manage, "restore", backup)
+        yield Figure(f"restore, {DISTRICT:,} screenings", seconds(restore), "s")
 
 
 def measure() -> Iterator[Figure]:
-    yield from starting_and_burst()
-    yield from memory()
-    yield from stalled_uploads()
-    for screenings in (20_000, 200_000):
-        for database in DATABASES:
-            yield from backup_and_restore(screenings, database)
+    with tempfile.TemporaryDirectory() as folder:
+        yield from starting_and_burst(Path(folder, "burst"))
+        yield from memory(Path(folder, "memory"))
+        yield from stalled_uploads(Path(folder, "stalled"))
+    yield from backup_and_restore()

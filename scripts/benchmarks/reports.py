@@ -11,14 +11,15 @@ from typing import Any
 import psutil
 
 from screening.demo.answers import invent
-from scripts.benchmarks.demo_data import DATABASES, demo_server, password
+from scripts.benchmarks.demo_data import DISTRICT, demo_server, password
 from scripts.benchmarks.figure import Figure, p95, seconds
+from scripts.benchmarks.staff_pages import BUDGET_MS
 from tests.support.data_desk import Page, RemoteDesk
 from tests.support.server import Server
 from tests.support.spreadsheets import csv_bytes, lines_of
 from tests.support.sync_client import SyncClient
 
-SMALL, LARGE = 20_000, 200_000
+SMALL = 20_000
 IMPORTED_ROWS = 20_000
 DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
 # At the larger size. The smaller shows whether memory stays flat.
@@ -110,21 +111,31 @@ def monthly_report(desk: RemoteDesk, where: str) -> Figure:
     return Figure(f"monthly report, {where}", taken, "s")
 
 
-def on_one_database(server: Server, secret: str, size: int, database: str) -> Iterator[Figure]:
-    desk, where = RemoteDesk(server, "demo-admin", secret), f"{size:,} screenings, {database}"
-    yield dashboard(desk, where)
-    budgets = EXPORT_SECONDS if size == LARGE else dict.fromkeys(EXPORT_SECONDS)
+def accuracy_page(desk: RemoteDesk, where: str) -> Figure:
+    """Over all of one site's checks, a fifth of the whole."""
+    times = [seconds(partial(desk.page, "/staff/accuracy/1/")) for _ in range(21)][1:]
+    return Figure(f"accuracy page, {where}, p95", 1000 * p95(times), "ms", BUDGET_MS)
+
+
+def exports(server: Server, desk: RemoteDesk, size: int) -> Iterator[Figure]:
+    where = f"{size:,} screenings"
+    budgets = EXPORT_SECONDS if size == DISTRICT else dict.fromkeys(EXPORT_SECONDS)
     for kind, budget in budgets.items():
         yield from export(server, desk, f"{kind.upper()} export, {where}", budget, kind=kind)
     unidentified = f"unidentified CSV export, {where}"
     yield from export(server, desk, unidentified, budgets["csv"], identified=False)
-    yield monthly_report(desk, where)
-    yield from importing(desk, SyncClient.over_http(server.url, "demo-worker-2", secret), where)
 
 
 def measure() -> Iterator[Figure]:
     """On `demo` databases, as an admin over loopback, with `serve`'s own job process."""
-    for database in DATABASES:
-        for size in (SMALL, LARGE):
-            with demo_server(size, database) as server:
-                yield from on_one_database(server, password(size, database), size, database)
+    for size in (SMALL, DISTRICT):
+        with demo_server(size) as server:
+            secret, where = password(size), f"{size:,} screenings"
+            desk = RemoteDesk(server, "demo-admin", secret)
+            if size == DISTRICT:
+                yield dashboard(desk, where)
+                yield accuracy_page(desk, where)
+                yield monthly_report(desk, where)
+            yield from exports(server, desk, size)
+            phone = SyncClient.over_http(server.url, "demo-worker-2", secret)
+            yield from importing(desk, phone, where)

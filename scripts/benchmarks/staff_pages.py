@@ -4,12 +4,11 @@ import json
 import time
 from collections.abc import Iterator
 
-from scripts.benchmarks.demo_data import DATABASES, demo_server, password
+from scripts.benchmarks.demo_data import DISTRICT, demo_server, password
 from scripts.benchmarks.figure import Figure, p95
 from tests.support.console import Staff
 from tests.support.server import Server
 
-SIZES = (20_000, 200_000)
 BUDGET_MS = 100
 REPEATS = 20
 
@@ -115,8 +114,5 @@ def figures(server: Server, secret: str, where: str, budget: int = BUDGET_MS) ->
 
 
 def measure() -> Iterator[Figure]:
-    for database in DATABASES:
-        for size in SIZES:
-            with demo_server(size, database) as server:
-                where = f"{size:,} screenings, {database}"
-                yield from figures(server, password(size, database), where)
+    with demo_server(DISTRICT) as server:
+        yield from figures(server, password(DISTRICT), f"{DISTRICT:,} screenings")

@@ -45,6 +45,6 @@ def measure() -> Iterator[Figure]:
         (small, _), (middle, _), (large, memory) = (
             time_study(name, rows, "--quick") for rows in (4_300, 11_000, 43_000)
         )
-        yield Figure(f"`study {name} --quick`, 11,000 rows", middle, "s", 45)
+        yield Figure(f"`study {name} --quick`, 11,000 rows", middle, "s", 20)
         yield Figure(f"`study {name} --quick`, 43,000 rows over 4,300", large / small, "times", 12)
         yield Figure(f"`study {name} --quick`, 43,000 rows, memory", memory, "MB", 2000)

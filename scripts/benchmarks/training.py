@@ -10,7 +10,7 @@ from pathlib import Path
 from scripts.benchmarks.figure import Figure, seconds
 from tests.support.server import Server
 
-RUNS = {"memory": ("lasi-dad/readi_dem_276.csv", 20), "risk": ("nhanes", 120)}
+RUNS = {"memory": ("lasi-dad/readi_dem_276.csv", 12), "risk": ("nhanes", 7)}
 
 
 def measure() -> Iterator[Figure]:
