@@ -1,6 +1,6 @@
 """
 Servers on a database that `demo` has filled. Each size is built once, then copied. With BENCH_DIR
-set, they are kept there for the day's later runs, since a million screenings take half an hour.
+set, they are kept there for the day's later runs, since a million screenings take an hour.
 """
 
 import atexit
@@ -46,6 +46,16 @@ def postgres() -> Postgres:
     return service
 
 
+@contextmanager
+def settled(server: Server) -> Iterator[Server]:
+    """Running, and done with the backup and chores that would be timed with the rest."""
+    ended = "SELECT id FROM records_job WHERE state = 'done'"
+    earlier = query(server, ended)
+    with server:
+        wait_until(lambda: set(query(server, ended)) - set(earlier), "the chores", seconds=3600)
+        yield server
+
+
 def build(server: Server, screenings: int) -> str:
     """Returns the accounts' password."""
     shutil.rmtree(server.data_dir)
@@ -54,11 +64,8 @@ def build(server: Server, screenings: int) -> str:
         postgres().execute(f"DROP DATABASE IF EXISTS demo_{screenings}")
         postgres().execute(f"CREATE DATABASE demo_{screenings}")
     secret = server.manage("demo", "--screenings", screenings).split()[-1]
-    # A new server first makes a backup and does its chores, which would be timed with the rest.
-    with server:
-        ended = "SELECT 1 FROM records_job WHERE state = 'done'"
-        wait_until(lambda: query(server, ended), "the first chores", seconds=3600)
-    return secret
+    with settled(server):
+        return secret
 
 
 @cache
@@ -89,7 +96,7 @@ def demo_server(screenings: int, database: str = "SQLite", **environment: str) -
         environment["DATABASE_URL"] = postgres().url_of(name)
     os.sync()  # Or the copy would still be being written during the timings.
     try:
-        with Server(folder, **environment) as server:
+        with settled(Server(folder, **environment)) as server:
             yield server
     finally:
         shutil.rmtree(folder)
