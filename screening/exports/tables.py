@@ -1,8 +1,10 @@
 """Writes an export's tables in flat memory. Python's own writers take several times as long."""
 
+import re
 import shutil
 import tempfile
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from datetime import date
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
@@ -14,6 +16,7 @@ Row = dict[str, Any]
 ROWS_A_WRITE = 250
 FIRST_EXCEL_DAY = "1900-01-01"
 COLUMN_WIDTH = 16
+PANIC_CODE = re.compile(r"Os \{ code: (\d+)")
 
 
 class Table(NamedTuple):
@@ -49,11 +52,22 @@ def with_dates(table: Table) -> Iterator[Row]:
         yield row
 
 
+@contextmanager
+def system_errors() -> Iterator[None]:
+    """At a full disk the workbook's writer panics, which would end the worker and not the job."""
+    try:
+        yield
+    except BaseException as error:
+        if found := type(error).__name__ == "PanicException" and PANIC_CODE.search(str(error)):
+            raise OSError(int(found[1]), "The workbook could not be written.") from error
+        raise
+
+
 def write_workbook(file: BinaryIO, tables: Sequence[Table]) -> None:
     import rustpy_xlsxwriter as writer
 
     # To anything but a path, it would build the whole file in memory first.
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, system_errors():
         path = Path(folder) / "export.xlsx"
         writer.write_worksheets(
             [(table.name, with_dates(table)) for table in tables],
