@@ -82,7 +82,10 @@ def write_workbook(file: io.BytesIO, described: list[Column]) -> None:
         for place, column in enumerate(described):
             # As text, a phone number keeps its noughts and its plus.
             sheet.set_column(
-                place, place, 24, as_text if column.name in ("phone", "person_id") else None
+                place,
+                place,
+                24,
+                as_text if column.name in ("phone", "person_id", "outside_id") else None,
             )
             sheet.write_column(0, place, [column.question], bold)
             sheet.write_column(1, place, [column.name], plain)

@@ -24,6 +24,7 @@ LABELS: dict[str, list[Any]] = {
     ],
     "phone": [_("Phone"), "mobile", "mobile no", "mobile number", "phone no", "मोबाइल"],
     "person_id": [_("Register number"), "reg no", "register no", "registration no"],
+    "outside_id": [_("Health id"), "ABHA", "ABHA number", "NHS number"],
     "village": [_("Village"), "village name", "ग्राम"],
     "worker": [_("Health worker"), "ASHA"],
     "consent": [_("Consent")],

@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from questionnaires.spelling import as_word
+from screening.matching import id_key
 from screening.matching.names import same_name, sounds
 from screening.matching.phones import same_phone
 from screening.records.flags import YEARS_APART
@@ -35,6 +36,7 @@ class Entry(NamedTuple):
     education_years: float | None
     consent: str
     worker_id: int | None
+    outside_id: str
 
     @property
     def birth_year(self) -> int:
@@ -93,6 +95,7 @@ def compare(given: Entry, known: Entry) -> Likeness:
         years > SAME_YEAR,
         given.birth_date and known.birth_date and given.birth_date != known.birth_date,
         both_have_phones and not shares_phone,
+        len({id_key(each.outside_id) for each in (given, known) if each.outside_id}) > 1,
         household is Likeness.UNSURE,
         # It is what tells two of one name apart, so a record without it may be either.
         given.household and not known.household and not shares_phone,

@@ -17,10 +17,12 @@ from screening.imports.choices import DIFFERENT, SAME, Choices
 from screening.imports.clues import Index, clues
 from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare
 from screening.imports.rows import Row
+from screening.matching import id_key
 from screening.matching.names import name_key, same_name
 from screening.matching.phones import same_phone
 from screening.records.flags import YEARS_APART
 from screening.records.models import Erasure, ImportBatch, Person, Site
+from screening.records.summaries import DETAIL_IN
 
 
 class Question(NamedTuple):
@@ -206,15 +208,16 @@ class Register:
         row.fills = known.gaps_filled_by(row.entry)
         if row.fills:
             self.add(pk, known._replace(**row.fills), name_key(known.name))
-        for name in ("household", "phone", "village_id", "worker_id"):
+        for name in ("household", "phone", "village_id", "worker_id", "outside_id"):
             ours, theirs = getattr(row.entry, name), getattr(known, name)
             is_alike = (
                 ours == theirs
                 or (name == "phone" and same_phone(ours, theirs))
+                or (name == "outside_id" and id_key(ours) == id_key(theirs))
                 or (name == "household" and same_name(ours, theirs))
             )
             if ours and theirs and not is_alike:
-                row.notes[name.removesuffix("_id")] = _(
+                row.notes[DETAIL_IN.get(name, name)] = _(
                     "Their record says otherwise, and is left as it is."
                 )
 

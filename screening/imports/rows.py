@@ -24,7 +24,7 @@ from screening.reading.answers import AnswerReader
 from screening.records.models import Account, Person, Site
 from screening.records.models.people import years_between
 
-TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100}
+TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100, "outside_id": 40}
 NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, *fields.ZERO_WORDS}
 # "As in the row above."
 DITTO = re.compile(r"[-– ]*(do|ditto|same|same as above|तदैव|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE)
@@ -89,7 +89,7 @@ def read_name(most: fields.Text, text: str) -> str:
     return name
 
 
-def read_phone(most: fields.Text, text: str) -> str:
+def read_digits(most: fields.Text, text: str) -> str:
     if re.fullmatch(r"\d[.,]\d+e\+?\d+", text, re.IGNORECASE):
         raise ValidationError(_("A spreadsheet has cut this number short. Type it again as text."))
     return read_text(most, text).removesuffix(".0")
@@ -142,7 +142,7 @@ class RowReader:
         readers: dict[str, Callable[[str], Any]] = {
             **{name: partial(read_text, most) for name, most in texts.items()},
             "name": partial(read_name, texts["name"]),
-            "phone": partial(read_phone, texts["phone"]),
+            **{name: partial(read_digits, texts[name]) for name in ("phone", "outside_id")},
             "site": partial(one_of, by_name([(site.name, 1)]), _("This is another site's row.")),
             "village": partial(one_of, self.villages, _("The site has no village of this name.")),
             "worker": partial(one_of, workers, _("The site has no worker with this username.")),
@@ -218,6 +218,7 @@ class RowReader:
             answers["education_years"],
             values.get("consent", ""),
             values.get("worker"),
+            values.get("outside_id", ""),
         )
         return row
 
@@ -225,7 +226,7 @@ class RowReader:
         values = {}
         for name, place, reader in self.readers:
             text = as_typed(row.cells[place])
-            if name not in ("name", "person_id") and DITTO.fullmatch(text):
+            if name not in ("name", "person_id", "outside_id") and DITTO.fullmatch(text):
                 text = row.cells[place] = self.above.get(name, "")
             self.above[name] = text
             if text and (name == "name" or text.casefold() not in NOTHING):

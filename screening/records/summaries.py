@@ -18,6 +18,7 @@ TEXTS = ("name", "household", "phone", "outside_id", "sex", "consent")
 SIGNED = ("value", "on", "severity", "subtype", "cause", "ruled_out")
 DAYS = ("birth_date", "stated_age_on")
 COLUMNS = {"village": "village_id", "site": "site_id", "worker": "worker_id"}
+DETAIL_IN = {column: detail for detail, column in COLUMNS.items()}
 NO_STEPS: Fields = {
     **{"next_step": "", "next_due": None, "need": "", "need_due": None, "finding": ""},
     **dict.fromkeys(("registered_on", "screened_on", "left_on")),

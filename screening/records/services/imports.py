@@ -15,6 +15,7 @@ from screening.records.services import locks
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.services.people import add_person, age_data, details_in
 from screening.records.services.screenings import add_screening, made_on, scored
+from screening.records.summaries import DETAIL_IN
 
 # Facts that show no dealings with the person, and so do not stand in the way of an undo.
 OFFICE_WORK = {"reviewed", "assigned", "kept_apart", "drawn", "advice_raised", "undone"}
@@ -38,7 +39,7 @@ def fill_gaps(ledger: Ledger, row: ImportedRow, origin: Origin) -> None:
     history = ledger.history(row.person_id)
     data: dict[str, Any] = {}
     for column, value in row.fills.items():
-        name = column.removesuffix("_id")
+        name = DETAIL_IN.get(column, column)
         if name == "birth_date":
             if not ("age" in history.details and history.details["age"].data.get(name)):
                 data |= age_data(value, None, None)

@@ -162,6 +162,16 @@ def test_a_mended_heading_or_an_added_number_doubles_no_one(desk, site, villages
     assert (people().get().household, Screening.objects.count()) == ("Ram", 2)
 
 
+def test_a_health_id_fills_its_gap_and_another_one_is_asked_about(desk, site, villages):
+    row = paper(village="East Hamlet")
+    desk.preview(as_csv(row), site.pk).confirm()
+    desk.preview(as_csv(row | {"Health id": "91-2345-6789-0123"}), site.pk).confirm()
+    assert people().get().outside_id == "91-2345-6789-0123"
+    namesake = row | {"ABHA number": "91-9999-0000-1111", "age": row["age"] + 1}
+    desk.preview(as_csv(namesake), site.pk).confirm(others="different").confirm()
+    assert people().count() == 2
+
+
 def test_one_register_number_in_two_villages_is_two_people(desk, site, villages):
     rows = [
         paper(person_id=101, village="East Hamlet", age=62),
