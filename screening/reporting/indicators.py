@@ -6,7 +6,7 @@ from django.db.models import Q
 from django.utils.translation import gettext_lazy as _
 
 from screening.records import lists
-from screening.records.models import Referral
+from screening.records.models import Person, Referral
 from screening.records.models.people import Finding
 from screening.reporting.counting import (
     CARE_VISITS_MADE,
@@ -35,7 +35,7 @@ def on_the_register(people: Records, day: date) -> Records:
 
 def in_care(examinations: Records, day: date) -> Records:
     found = examinations.filter(finding=Finding.DEMENTIA, found_on__lte=day)
-    return found.exclude(person__left_on__lte=day)
+    return found.exclude(person__in=Person.objects.filter(left_on__lte=day))
 
 
 def overdue(referrals: Records, _day: date) -> Records:

@@ -5,9 +5,7 @@ from contextlib import suppress
 from uuid import UUID
 
 from django.contrib import messages
-from django.db.models import Q, QuerySet, Value
-from django.db.models.functions import StrIndex
-from django.db.models.lookups import GreaterThan
+from django.db.models import Q, QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -27,11 +25,6 @@ from screening.staff.listing import page_of
 MOST_FOUND = 200
 REMEMBERED = 5
 SEARCHES = "searches"
-
-
-def holds(term: str) -> GreaterThan:
-    """Quicker than `contains`, and it is asked of everyone."""
-    return GreaterThan(StrIndex("search_text", Value(term)), 0)
 
 
 def widest(ways: list[list[str]]) -> list[list[str]]:
@@ -59,7 +52,7 @@ def people_like(text: str, people: QuerySet[Person]) -> QuerySet[Person]:
     is_several_words = " " in text and not any(map(str.isdigit, text))
     ways += [[id_key(text)]] if in_latin(text) and not is_several_words else []
     ways += [[digits]] if (digits := search_digits(text)) else []
-    found = (Q(*map(holds, terms)) for terms in widest(ways))
+    found = (Q(*(Q(search_text__contains=term) for term in terms)) for terms in widest(ways))
     return people.filter(Q(Q(pk__in=list(referred)), *found, _connector=Q.OR))
 
 

@@ -1,3 +1,5 @@
+"""Indexes for lists and for the dashboard."""
+
 from django.db import migrations, models
 
 
@@ -18,7 +20,8 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="person",
             index=models.Index(
-                fields=["site", "screened_on", "left_on", "registered_on"], name="people_registered"
+                fields=["site", "screened_on", "left_on", "registered_on", "id"],
+                name="people_registered",
             ),
         ),
         migrations.AddIndex(
@@ -27,6 +30,18 @@ class Migration(migrations.Migration):
                 condition=models.Q(("next_due__isnull", False)),
                 fields=["-is_urgent", "next_due", "id", "site", "next_step", "worker", "village"],
                 name="people_by_due",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(fields=["worker", "site"], name="people_by_list"),
+        ),
+        migrations.AddIndex(
+            model_name="person",
+            index=models.Index(
+                condition=models.Q(("left_on__isnull", False)),
+                fields=["left_on", "id"],
+                name="people_left",
             ),
         ),
         migrations.AddIndex(
@@ -42,6 +57,22 @@ class Migration(migrations.Migration):
                 condition=models.Q(("review_state", "needs_fix")),
                 fields=["taken_on", "received_at", "site"],
                 name="screenings_to_fix",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("advice__in", ["see_doctor", "urgent"])),
+                fields=["person", "taken_on", "site", "review_state", "advice", "form", "worker"],
+                name="screenings_for_a_doctor",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="screening",
+            index=models.Index(
+                condition=models.Q(("form", "care")),
+                fields=["person", "taken_on", "site", "review_state", "advice", "form", "worker"],
+                name="screenings_of_care",
             ),
         ),
     ]

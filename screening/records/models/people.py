@@ -105,12 +105,17 @@ class Person(models.Model):
             models.Index(fields=["village", "name", "merged_into", "id"], name="people_by_village"),
             models.Index(fields=["site", "next_step", "next_due", "worker"], name="people_by_step"),
             models.Index(
-                fields=["site", "screened_on", "left_on", "registered_on"], name="people_registered"
+                fields=["site", "screened_on", "left_on", "registered_on", "id"],
+                name="people_registered",
             ),
             models.Index(
                 fields=["-is_urgent", "next_due", "id", "site", "next_step", "worker", "village"],
                 condition=Q(next_due__isnull=False),
                 name="people_by_due",
+            ),
+            models.Index(fields=["worker", "site"], name="people_by_list"),
+            models.Index(
+                fields=["left_on", "id"], condition=Q(left_on__isnull=False), name="people_left"
             ),
             models.Index(fields=["name_key", "village"], name="people_by_sound"),
             # Search reads all of it, which is far less than the table.

@@ -19,6 +19,10 @@ NEWEST = ["taken_on", "received_at"]
 # Indexes carry what lists filter on, so that a rare match is found without reading the table.
 FILTERED = ["review_state", "advice", "form", "source", "worker"]
 WAITING = models.Q(review_state="new", attention__gt=0)
+COUNTED_APART = {
+    "for_a_doctor": models.Q(advice__in=["see_doctor", "urgent"]),
+    "of_care": models.Q(form="care"),
+}
 
 
 class Screening(models.Model):
@@ -117,6 +121,22 @@ class Screening(models.Model):
                 fields=[*NEWEST, "site"],
                 condition=models.Q(review_state="needs_fix"),
                 name="screenings_to_fix",
+            ),
+            *(
+                models.Index(
+                    fields=[
+                        "person",
+                        "taken_on",
+                        "site",
+                        "review_state",
+                        "advice",
+                        "form",
+                        "worker",
+                    ],
+                    condition=condition,
+                    name=f"screenings_{name}",
+                )
+                for name, condition in COUNTED_APART.items()
             ),
         ]
         constraints = [
