@@ -21,7 +21,7 @@ from pydantic import AwareDatetime, BaseModel
 from modeling.tables import TableError, open_table
 from modeling.tables.limits import Limits
 from screening.operations.backups.archive import whole_file
-from screening.records.actions import Action, Kind
+from screening.records.actions import Action
 from screening.records.models import Account, AuditEvent, Erasure, Fact, Phone
 from screening.records.models.facts import FAMILY
 from screening.records.permissions import Role
@@ -136,7 +136,7 @@ def keep_later(states: dict[Any, Any], key: object, state: PhoneState | AccountS
 
 
 def logged(*changes: Action) -> QuerySet[AuditEvent]:
-    return AuditEvent.objects.filter(kind=Kind.CHANGE, action__in=changes)
+    return AuditEvent.objects.filter(action__in=changes)
 
 
 def withdrawn_entries() -> set[UUID]:

@@ -1,4 +1,4 @@
-"""Indexes for lists and for the dashboard."""
+"""Indexes for lists, for the dashboard, and for finding what was withdrawn."""
 
 from django.db import migrations, models
 
@@ -16,6 +16,10 @@ class Migration(migrations.Migration):
         migrations.RemoveIndex(
             model_name="screening",
             name="screenings_for_reports",
+        ),
+        migrations.AddIndex(
+            model_name="auditevent",
+            index=models.Index(fields=["action"], name="audit_by_action"),
         ),
         migrations.AddIndex(
             model_name="person",

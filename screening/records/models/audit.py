@@ -26,5 +26,6 @@ class AuditEvent(models.Model):
         indexes = [
             models.Index(fields=["kind", "at"]),
             models.Index(fields=["actor", "at", "kind"]),
+            models.Index(fields=["action"], name="audit_by_action"),
             models.Index(fields=["person_id"], name="audit_by_person"),
         ]
