@@ -9,6 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import QUESTIONNAIRES
+from screening.instruments import CARE
 from screening.records.models.accounts import Account
 from screening.records.models.labels import display_of
 from screening.records.models.people import Person
@@ -20,8 +21,8 @@ NEWEST = ["taken_on", "received_at"]
 FILTERED = ["review_state", "advice", "form", "source", "worker"]
 WAITING = models.Q(review_state="new", attention__gt=0)
 COUNTED_APART = {
-    "for_a_doctor": models.Q(advice__in=["see_doctor", "urgent"]),
-    "of_care": models.Q(form="care"),
+    "for_a_doctor": models.Q(advice__in=[Advice.SEE_DOCTOR.value, Advice.URGENT.value]),
+    "of_care": models.Q(form=CARE.slug),
 }
 
 
