@@ -32,8 +32,9 @@ def tidy(run: jobs.Run) -> None:
     services.apply_new_rules(run.progress)
     if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics by itself
         with connection.cursor() as cursor:
-            cursor.execute("PRAGMA analysis_limit=100000")
-            cursor.execute("ANALYZE")
+            # Whole, since a sample misleads the planner. Singly, so that writers get their turn.
+            for table in connection.introspection.table_names(cursor):
+                cursor.execute(f'ANALYZE "{table}"')
 
 
 class Clock:

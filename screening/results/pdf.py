@@ -13,7 +13,6 @@ from django.utils import translation
 from django.utils.safestring import mark_safe
 
 from screening.assets import ROOT
-from screening.garbage import collecting_seldom
 from screening.results.fonts import font_rules, mark_unprintable
 from screening.results.report import Report
 from screening.results.type_size import DOCTOR_SHEET, FAMILY_SHEET, type_size
@@ -45,7 +44,7 @@ def html_to_pdf(html: str) -> bytes:
     from weasyprint import HTML
     from weasyprint.urls import URLFetcher
 
-    with _one_at_a_time, collecting_seldom():
+    with _one_at_a_time:
         document = HTML(string=mark_unprintable(html), url_fetcher=URLFetcher(allowed_protocols=()))
         content = document.write_pdf(**typography())
         # The layout is a web of cycles, which would otherwise stay until the next full collection.
