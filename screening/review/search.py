@@ -49,8 +49,7 @@ def people_like(text: str, people: QuerySet[Person]) -> QuerySet[Person]:
     code = slips.plain_code(text)
     referred = Referral.objects.filter(code=code).values_list("person", flat=True)
     ways = search_terms(text)
-    is_several_words = " " in text and not any(map(str.isdigit, text))
-    ways += [[id_key(text)]] if in_latin(text) and not is_several_words else []
+    ways += [[id_key(text)]] if in_latin(text) else []
     ways += [[digits]] if (digits := search_digits(text)) else []
     found = (Q(*(Q(search_text__contains=term) for term in terms)) for terms in widest(ways))
     return people.filter(Q(Q(pk__in=list(referred)), *found, _connector=Q.OR))
