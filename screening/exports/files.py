@@ -19,9 +19,8 @@ from screening.exports.paging import Record
 from screening.exports.records import add_messages, record_batches
 from screening.exports.referrals import TABLE, ReferralTable
 from screening.exports.unidentified import Disguise
-from screening.garbage import collecting_seldom
 from screening.jobs import JobFailed, Run
-from screening.records.bulk import larger_cache
+from screening.records.bulk import collecting_seldom, larger_cache
 from screening.records.models import Screening
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report

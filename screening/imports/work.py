@@ -13,7 +13,6 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import Limits, Table, TableError, open_table
 from screening import jobs
-from screening.garbage import collecting_seldom
 from screening.imports import columns
 from screening.imports.choices import Choices
 from screening.imports.plan import Plan
@@ -53,7 +52,7 @@ def opened(run: jobs.Run, upload: Upload) -> Iterator[tuple[Table, Site, Choices
     headings = columns.headings_for(upload.kind, choices.columns)
     try:
         with (
-            collecting_seldom(),
+            bulk.collecting_seldom(),
             jobs.open_file(StoredFile.objects.get(pk=upload.upload, owner=owner)) as file,
             open_table(cast(BinaryIO, file), headings, LIMITS, may_repeat=True) as table,
         ):

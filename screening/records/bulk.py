@@ -3,6 +3,7 @@ Reading and writing rows without building a query each time, which is most of wh
 import would otherwise cost. Each does what the ORM's call of that kind does.
 """
 
+import gc
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -197,6 +198,17 @@ def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[An
     if columns:
         with connection.cursor() as cursor:
             cursor.executemany(statement, list(zip(*columns, strict=True)))
+
+
+@contextmanager
+def collecting_seldom() -> Iterator[None]:
+    """A batch makes many objects and few cycles. Looking for those often is slow."""
+    usual = gc.get_threshold()
+    gc.set_threshold(100_000)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*usual)
 
 
 @contextmanager
