@@ -10,12 +10,12 @@ import { checkScreen, find, halvesScreen, parse, stepScreen } from "./screens.js
 
 const TYPING = "typing";
 
-/** They reloaded this very page, or came back to it, and so expect to stay. */
-function isRevisit() {
+/** Otherwise they asked for this very screen, and so expect to stay. */
+function isServersChoice() {
   const [visit] = /** @type {PerformanceNavigationTiming[]} */ (
     performance.getEntriesByType("navigation")
   );
-  return Boolean(visit) && visit.type !== "navigate" && !visit.redirectCount;
+  return !visit || visit.redirectCount > 0;
 }
 
 export class Journey {
@@ -81,16 +81,18 @@ export class Journey {
     return isKnown || this.form.steps.some((step) => step.slug === slug) ? slug : "";
   }
 
-  /** @param {string} slug Takes over the screen that is already drawn, with whatever is typed in it. */
-  adopt(slug) {
+  /** @type {(slug: string, isTouched: boolean) => void} Takes over the screen that is already drawn, with whatever is typed in it. */
+  adopt(slug, isTouched) {
     const [last] = this.outbox.unsent.filter(({ step }) => step).slice(-1);
     this.outbox.send();
     const drawnAt = find(document, "[data-version]")?.dataset.version ?? this.form.version;
-    // The server may have drawn it before it had their last answers.
-    const isRedrawn = isRevisit() && (last || drawnAt !== this.form.version);
-    if (isRedrawn) this.open(slug, "replace");
-    else if (last)
+    // The server's own remarks on a screen are the server's to clear.
+    const hasRemarks = find(document, "#answer .error");
+    // The server may have chosen or drawn it before it had their last answers.
+    const isRedrawn = !(isTouched || hasRemarks) && (last || drawnAt !== this.form.version);
+    if (isRedrawn && last && isServersChoice())
       return this.goOn(this.form.steps.find((step) => step.slug === last.step)?.part, "replace");
+    if (isRedrawn) this.open(slug, "replace");
     else [this.slug, this.step] = [slug, this.form.steps.find((step) => step.slug === slug)];
     const form = find(document, "#answer, #finish");
     if (!form) return;
@@ -98,8 +100,7 @@ export class Journey {
     sessionStorage.removeItem(TYPING);
     this.isTyping = path === location.pathname;
     if (this.isTyping) refill(form, typed);
-    // The server's own remarks on a screen are the server's to clear.
-    if (this.step && !isRedrawn && !find(form, ".error")) this.listen(form, this.step);
+    if (this.step && !isRedrawn && !hasRemarks) this.listen(form, this.step);
   }
 
   /** What is typed outlasts a change of language, or a look at another page. */

@@ -27,6 +27,12 @@ function templated(id) {
 async function run(fetchScreens, whenFetched, urgent) {
   /** @type {SubmitEvent | undefined} */
   let early;
+  let isTouched = false;
+  /** @param {Event} event */
+  function noteTouch({ target }) {
+    isTouched ||= target instanceof Element && target.closest("a, button, input, select") !== null;
+  }
+  for (const type of ["input", "click"]) addEventListener(type, noteTouch, true);
   /** @param {SubmitEvent} event */
   function hold(event) {
     if (!isOfMain(event)) return;
@@ -51,6 +57,7 @@ async function run(fetchScreens, whenFetched, urgent) {
   if (form && engine)
     new engine.Journey(form, new Outbox(form.root), page).adopt(
       location.pathname.split("/").slice(-2)[0],
+      isTouched,
     );
   if (early?.submitter?.isConnected) early.submitter.click();
 }

@@ -15,6 +15,7 @@ from tests.support.answers import UK_WOMAN, memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import PhoneFamily, RemoteFamily
 from tests.support.office import Office
+from tests.support.server import wait_until
 
 pytestmark = pytest.mark.browser
 
@@ -128,6 +129,37 @@ def test_a_reload_that_overtakes_the_last_answer_stays_and_shows_it(phone, serve
     assert family.screen == "iqcode_3"
     family.answer(family.step, WORRYING)
     assert family.screen == "iqcode_4"
+
+
+def reloaded_before_the_engine(family):
+    """With an answer unsent. Gives the requests that keep the engine waiting."""
+    family.page.route("**/answers/", lambda route: route.abort())
+    family.answer(family.step, {"iqcode_3": 5})
+    family.page.go_back()
+    held = []
+    family.page.route("**/screens/", lambda r: r.continue_() if held else held.append(r))
+    family.page.reload()
+    wait_until(lambda: family.page.title() and held, "the engine's request")
+    family.page.unroute("**/answers/")
+    return held
+
+
+def test_back_before_the_engine_has_come_goes_back(phone, stored):
+    family = at_question(phone(), "iqcode_3")
+    reloaded_before_the_engine(family)
+    family.tap("text=Back")
+    family.wait_until_saved()
+    assert (family.screen, stored(family)["iqcode_3"]) == ("iqcode_2", 5)
+
+
+def test_an_answer_before_the_engine_has_come_is_kept(phone, stored):
+    family = at_question(phone(), "iqcode_3")
+    held = reloaded_before_the_engine(family)
+    family.page.dispatch_event("[name=iqcode_3][value='4']", "click")
+    held.pop().continue_()
+    family.page.wait_for_url("**/iqcode_4/")
+    family.wait_until_saved()
+    assert stored(family)["iqcode_3"] == 4
 
 
 def test_a_reply_that_is_lost_undoes_no_later_answer(phone, stored, server):
