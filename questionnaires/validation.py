@@ -14,7 +14,7 @@ from questionnaires.models import Answers, questionnaire_of
 
 # Such as #DIV/0! and #N/A.
 SPREADSHEET_ERROR = re.compile(r"#(N/A|[A-Z/0]+[!?])")
-# Most answers that come as JSON are whole numbers below this.
+# Most answers that come as JSON, or from a cohort, are numbers below this.
 SMALL = 300
 
 
@@ -51,7 +51,7 @@ def judge(field: Answer, raw: Any) -> Verdict:
 
 
 @lru_cache(maxsize=4096, typed=True)
-def unremarked(field: Answer, raw: int | None) -> Verdict | None:
+def unremarked(field: Answer, raw: float | None) -> Verdict | None:
     """A remark is in some language, so only verdicts without one are kept for all."""
     verdict = judge(field, raw)
     return None if verdict.error or verdict.query else verdict
@@ -67,7 +67,7 @@ class Memo(dict[Any, Any]):
         self.remarked: dict[Any, Verdict] = {}
 
     def __missing__(self, raw: Any) -> Any:
-        is_small = raw is None or (type(raw) is int and 0 <= raw < SMALL)
+        is_small = raw is None or (type(raw) in (int, float) and 0 <= raw < SMALL)
         known = unremarked(self.field, raw) if is_small else self.remarked.get(raw)
         verdict = known or judge(self.field, raw)
         # True is equal to 1 as a key, but is another answer.

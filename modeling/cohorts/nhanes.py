@@ -101,7 +101,8 @@ def _prescriptions(survey: Survey, cycle: str) -> pd.DataFrame:
         raise UnusableCycleError("it has no RXQ_RX file that names the drugs, hence no outcome")
     if "RXDUSE" in rows:
         rows = rows[rows["RXDUSE"].isin(list(YES_NO))]
-    names = rows["RXDDRUG"].fillna("").astype(str).str.strip()
+    # As categories, each drug's name is matched once.
+    names = rows["RXDDRUG"].fillna("").astype(str).str.strip().astype("category")
 
     def taken(pattern: str) -> pd.Series:
         return names.str.contains(pattern, case=False).groupby("SEQN").sum()

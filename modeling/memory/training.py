@@ -63,11 +63,17 @@ def cross_validated(inputs: np.ndarray, outcomes: np.ndarray) -> np.ndarray:
     """A row for each repeat: everyone's probability, from a fit that did not see them."""
     splitter = RepeatedStratifiedKFold(n_splits=FOLDS, n_repeats=REPEATS, random_state=0)
     folds = list(splitter.split(inputs, outcomes))
-    fits = Parallel()(delayed(fit_svm)(inputs[seen], outcomes[seen]) for seen, _ in folds)
+    found = Parallel()(delayed(_of_unseen)(inputs, outcomes, *fold) for fold in folds)
     probabilities = np.empty((REPEATS, len(outcomes)))
-    for count, (fit, (_, unseen)) in enumerate(zip(fits, folds, strict=True)):
-        probabilities[count // FOLDS, unseen] = fit.predict_proba(inputs[unseen])[:, 1]
+    for count, (_seen, unseen) in enumerate(folds):
+        probabilities[count // FOLDS, unseen] = found[count]
     return probabilities
+
+
+def _of_unseen(
+    inputs: np.ndarray, outcomes: np.ndarray, seen: np.ndarray, unseen: np.ndarray
+) -> np.ndarray:
+    return fit_svm(inputs[seen], outcomes[seen]).predict_proba(inputs[unseen])[:, 1]
 
 
 def _paper_inputs(people: pd.DataFrame) -> np.ndarray:

@@ -39,9 +39,10 @@ def as_numbers(column: pd.Series) -> pd.Series:
         column = labels.map(
             {text: YES_NO.get(text, number(text)) for text in labels.dropna().unique()}
         )
-    numbers = column.astype(float)
+    numbers = column.to_numpy(float, na_value=np.nan)
     # The trees work in single precision.
-    return numbers.where(numbers.abs() < np.finfo(np.float32).max)
+    fitting = np.where(np.abs(numbers) < np.finfo(np.float32).max, numbers, np.nan)
+    return pd.Series(fitting, column.index, name=column.name)
 
 
 def holds_numbers(column: pd.Series) -> bool:

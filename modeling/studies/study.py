@@ -1,6 +1,7 @@
 """What the four studies share: their context, their findings and their common moves."""
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -10,9 +11,11 @@ from sklearn.base import BaseEstimator, clone
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import Pipeline
 from sklearn.preprocessing import StandardScaler
+from sklearn.utils.parallel import Parallel, delayed
 from tqdm import tqdm
 
 from modeling.metrics import Interval
+from modeling.parallel import on_all_cores
 from modeling.studies import performance
 from modeling.studies.estimators.encoding import TableEncoder
 from modeling.studies.options import Options
@@ -76,13 +79,23 @@ class Study:
     flow: list[dict[str, Any]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
 
-    def track(self, items: Iterable[Item], label: str) -> Iterator[Item]:
+    def track(self, items: Iterable[Item], label: str, total: int = 0) -> Iterator[Item]:
         yield from tqdm(
-            list(items),
+            items if total else list(items),
+            total=total or None,
             desc=f"{label:<22}",
             disable=not self.show_progress,
             bar_format="{l_bar}{bar}| {n_fmt}/{total_fmt} [{elapsed}<{remaining}]",
         )
+
+    def side_by_side(
+        self, work: Callable[..., Item], parts: Sequence[Sequence[Any]], label: str
+    ) -> list[Item]:
+        """`work(study, *part)` for each part. What it notes on its copy of the study is lost."""
+        # A quick study would be over before other processes had started.
+        with nullcontext() if self.options.quick else on_all_cores():
+            done = Parallel(return_as="generator")(delayed(work)(self, *part) for part in parts)
+            return list(self.track(done, label, len(parts)))
 
     def count(self, stage: str, sample: Sample) -> None:
         cases, controls = sample.people()

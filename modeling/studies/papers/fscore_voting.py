@@ -1,5 +1,6 @@
 """F-score selection and a hard vote, beside each voter alone and four rival selectors."""
 
+import numpy as np
 import pandas as pd
 from sklearn.pipeline import Pipeline
 
@@ -69,16 +70,22 @@ def fit_with_rivals(study: Study, training: Sample) -> dict[str, Pipeline]:
     return models
 
 
+def _test_fold(
+    study: Study, fold: int, train: np.ndarray, test: np.ndarray
+) -> tuple[dict[str, pd.DataFrame], dict[str, object]]:
+    sample = study.intake.sample
+    models = fit_with_rivals(study, sample.take(train))
+    predictions = predict_each(models, sample.take(test), fold)
+    predictions[ALWAYS_NO] = predictions["Vote"].assign(risk=0.0, decision=0)
+    return predictions, _threshold_row(f"Fold {fold + 1}", models["Vote"])
+
+
 def run(study: Study) -> Findings:
     sample, options = study.intake.sample, study.options
     folds = splits.folds(sample.predictors, sample.y, options["folds"], options.seed)
-    runs, thresholds = [], []
-    for fold, (train, test) in study.track(enumerate(folds), "Cross-validation"):
-        models = fit_with_rivals(study, sample.take(train))
-        predictions = predict_each(models, sample.take(test), fold)
-        predictions[ALWAYS_NO] = predictions["Vote"].assign(risk=0.0, decision=0)
-        runs.append(predictions)
-        thresholds.append(_threshold_row(f"Fold {fold + 1}", models["Vote"]))
+    numbered = [(number, *fold) for number, fold in enumerate(folds)]
+    tested = study.side_by_side(_test_fold, numbered, "Cross-validation")
+    runs, thresholds = map(list, zip(*tested, strict=True))
     (final,) = [fit_vote(study, rows) for rows in study.track([sample], "Final model")]
     features = final[:-2].transform(sample.predictors)
     return Findings(

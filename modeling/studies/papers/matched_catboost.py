@@ -1,5 +1,6 @@
 """Age-matched controls, diagnoses cut at a lag, Fisher's test and class-weighted CatBoost."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,6 +47,7 @@ PAPER = Paper(
     ),
 )
 FISHER = "Fisher's test"
+Row = dict[str, object]
 
 
 @dataclass(frozen=True)
@@ -189,25 +191,27 @@ def _fisher_table(pipeline: Pipeline) -> Table:
     )
 
 
-def _variants_table(study: Study, variants: list[catboost_variants.Variant]) -> Table:
+def _variant_row(study: Study, name: str, make_sample: Callable[[], Sample]) -> Row | str:
+    """Or why it is skipped."""
+    sample = make_sample()
+    if not sample.is_large_enough():
+        return f"Model '{name}': under {FEWEST_PEOPLE} cases or controls."
     seeds = study.options.seed + np.arange(study.options["variant_seeds"])
-    rows = []
-    for name, make_sample in study.track(variants, "Further models"):
-        sample = make_sample()
-        if not sample.is_large_enough():
-            study.skipped.append(f"Model '{name}': under {FEWEST_PEOPLE} cases or controls.")
-            continue
-        try:
-            trials = [_trial(study, sample, seed) for seed in seeds.tolist()]
-        except StudyError as error:
-            study.skipped.append(f"Model '{name}': {error}")
-            continue
-        predictions = pd.concat(predict(t.pipeline, t.test, run) for run, t in enumerate(trials))
-        cases, controls = trials[0].matched.people()
-        auc = study.estimate(predictions)["auc"]
-        rows.append({"Model": name, "Cases": cases, "Controls": controls, "AUC": auc})
+    try:
+        trials = [_trial(study, sample, seed) for seed in seeds.tolist()]
+    except StudyError as error:
+        return f"Model '{name}': {error}"
+    predictions = pd.concat(predict(t.pipeline, t.test, run) for run, t in enumerate(trials))
+    cases, controls = trials[0].matched.people()
+    auc = study.estimate(predictions)["auc"]
+    return {"Model": name, "Cases": cases, "Controls": controls, "AUC": auc}
+
+
+def _variants_table(study: Study, variants: list[catboost_variants.Variant]) -> Table:
+    found = study.side_by_side(_variant_row, variants, "Further models")
+    study.skipped += [each for each in found if isinstance(each, str)]
     return Table(
         "Models by subgroup, feature group and subtype",
         "Each is matched, selected, trained and tested on its own.",
-        rows,
+        [each for each in found if not isinstance(each, str)],
     )

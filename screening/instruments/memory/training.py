@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-from joblib import cpu_count, parallel_config
 
 from modeling import cards
 from modeling.cohorts import lasi_dad
 from modeling.cohorts.cohort import Cohort
 from modeling.memory import training
+from modeling.parallel import on_all_cores
 from questionnaires.memory_scores import IQCODE_ITEMS, NO_CHANGE, score_informant, score_orientation
 from questionnaires.models import Answers
 from screening.instruments.memory.rules import FLOORS
@@ -15,7 +15,6 @@ from screening.results.base_rates import updated
 from screening.results.floors import advise
 from screening.results.result import DECIMALS, Advice
 
-MOST_PROCESSES = 4
 # The reader of a research export, and the columns by which one is recognised.
 read_export, EXPORT_COLUMNS = lasi_dad.read, {"r1yr", lasi_dad.IQCODE}
 read_folder = None
@@ -72,5 +71,5 @@ def advice_for(
 
 
 def train(cohort: Cohort) -> cards.Trained:
-    with parallel_config(n_jobs=min(cpu_count(), MOST_PROCESSES)):
+    with on_all_cores():
         return training.train(cohort, advice_for)

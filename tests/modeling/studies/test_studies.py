@@ -15,7 +15,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.core.management import CommandError, call_command
 
 from modeling.studies import splits
-from modeling.studies.options import KNOBS, Options
+from modeling.studies.options import KNOBS, Options, flag
 from modeling.studies.runner import METHODS
 from modeling.studies.sample import take_in
 from modeling.studies.study import Study
@@ -187,6 +187,15 @@ def test_a_seed_gives_one_result_from_csv_xlsx_and_stata(tmp_path):
         for suffix, seed in ((".csv", 1), (".xlsx", 1), (".dta", 1), (".csv", 7))
     ]
     assert aucs[0] == aucs[1] == aucs[2] != aucs[3]
+
+
+@pytest.mark.parametrize("name", ["fscore-voting", "matched-catboost"])
+def test_several_processes_give_what_one_does(name, tmp_path):
+    table = cohort(120, noise=2).assign(sex=[0] * 110 + [1] * 10)
+    least = {"trees": 5, "bootstraps": 20, "folds": 2, "sizes": 1, "seeds": 1}
+    knobs = [f"{flag(k)}={least.get(k, knob.quick)}" for k, knob in KNOBS[name].items()]
+    in_one, in_several = (study(name, table, tmp_path, *knobs, *way) for way in (["--quick"], []))
+    assert in_one.metrics == in_several.metrics
 
 
 @pytest.mark.parametrize("name", KNOBS)
