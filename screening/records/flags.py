@@ -81,35 +81,31 @@ def kept_apart(person_ids: Collection[UUID]) -> set[frozenset[UUID]]:
     }
 
 
-def namesakes_of(people: Sequence[Person]) -> dict[tuple[int | None, str], list[Person]]:
-    """The others of their villages with a like name, by village and name."""
-    keys = {(person.village_id, person.name_key) for person in people}
-    ids = defaultdict(list)
-    for batch in bulk.batches(keys, bulk.MOST_VALUES // 2):
-        villages, names = (set(column) for column in zip(*batch, strict=True))
-        for pk, *key in bulk.rows(
-            "SELECT id, village_id, name_key FROM records_person"
-            f" WHERE name_key IN ({bulk.marks(names)}) AND village_id IN ({bulk.marks(villages)})",
-            [*names, *villages],
+def namesakes_of(people: Sequence[Person]) -> Iterator[tuple[Person, Person]]:
+    """Each with each of the others of their village who have a like name."""
+    by_key = defaultdict(list)
+    for person in people:
+        by_key[person.village_id, person.name_key].append(person)
+    alike = defaultdict(list)
+    for batch in bulk.batches(by_key, bulk.MOST_VALUES // 2):
+        villages, keys = (set(column) for column in zip(*batch, strict=True))
+        for pk, name, *key in bulk.rows(
+            "SELECT id, name, village_id, name_key FROM records_person"
+            f" WHERE name_key IN ({bulk.marks(keys)}) AND village_id IN ({bulk.marks(villages)})",
+            [*keys, *villages],
         ):
-            ids[tuple(key)].append(pk)
-    shared = {pk for key in keys if len(set(ids[key])) > 1 for pk in ids[key]}
-    namesakes = defaultdict(list)
-    for person in bulk.select(Person, "id", [bulk.as_uuid(pk) for pk in shared]):
-        namesakes[person.village_id, person.name_key].append(person)
-    return namesakes
+            found = bulk.as_uuid(pk)
+            for person in by_key.get(tuple(key), ()):
+                if person.pk != found and same_name(person.name, name):
+                    alike[found].append(person)
+    for other in bulk.select(Person, "id", alike):
+        yield from ((person, other) for person in alike[other.pk])
 
 
 def likely_duplicates(people: Iterable[Person]) -> dict[UUID, list[Person]]:
     """For each who has any: the others of that village with a like name, sex and age."""
     named = [person for person in people if person.village_id and person.name_key]
-    namesakes = namesakes_of(named)
-    pairs = [
-        (person, other)
-        for person in named
-        for other in namesakes.get((person.village_id, person.name_key), ())
-        if could_be_one(person, other)
-    ]
+    pairs = [pair for pair in namesakes_of(named) if could_be_one(*pair)]
     apart = kept_apart({person.pk for pair in pairs for person in pair})
     duplicates = defaultdict(list)
     for person, other in pairs:

@@ -58,14 +58,17 @@ class DatabaseWrapper(base.DatabaseWrapper):
             if not commits_later:
                 self.unlock_if_done()
 
+    def get_new_connection(self, conn_params: dict[str, Any]) -> Any:
+        self.path = Path(self.settings_dict["NAME"]).resolve()
+        return super().get_new_connection(conn_params)
+
     def lock(self) -> None:
         """Not on the database's own file, since closing that would drop SQLite's locks on it."""
-        path = Path(self.settings_dict["NAME"]).resolve()
         # The turnstile keeps a writer that has just finished from overtaking the next in line.
-        turnstile = os.open(path.parent, os.O_RDONLY)
+        turnstile = os.open(self.path.parent, os.O_RDONLY)
         try:
             fcntl.flock(turnstile, fcntl.LOCK_EX)
-            self.write_lock = os.open(f"{path}-wal", os.O_RDONLY)
+            self.write_lock = os.open(f"{self.path}-wal", os.O_RDONLY)
             fcntl.flock(self.write_lock, fcntl.LOCK_EX)
         finally:
             os.close(turnstile)

@@ -57,21 +57,23 @@ def store_import(*, batch: ImportBatch, rows: Sequence[ImportedRow]) -> None:
     origin = Origin(author_of(batch.author))
     with transaction.atomic():
         locks.lock_site(batch.site_id)
-        with ledger_of(*named) as ledger:
-            known = [r.screening.pk for r in rows if r.screening and r.person_id in ledger.people]
-            stored = {screening.pk for screening in bulk.select(Screening, "id", known)}
-            for row in rows:
-                result = next(results) if row.screening else None
-                add_row(ledger, row, origin)
-                if row.person_id not in ledger.people:
-                    continue
-                batch.aliases += [
-                    [str(each), str(row.person_id), is_number] for each, is_number in row.aliases
-                ]
-                if row.screening and result and row.screening.pk not in stored:
-                    made = made_on(ledger, row.person_id, row.screening.taken_on, batch.author)
-                    add_screening(ledger, row.screening, row.checked, result, made)
-            note_facts(batch, ledger.added)
+        # Not `ledger_of`, whose savepoint would make SQLite copy each page that it changes.
+        ledger = Ledger(named)
+        known = [r.screening.pk for r in rows if r.screening and r.person_id in ledger.people]
+        stored = {screening.pk for screening in bulk.select(Screening, "id", known)}
+        for row in rows:
+            result = next(results) if row.screening else None
+            add_row(ledger, row, origin)
+            if row.person_id not in ledger.people:
+                continue
+            batch.aliases += [
+                [str(each), str(row.person_id), is_number] for each, is_number in row.aliases
+            ]
+            if row.screening and result and row.screening.pk not in stored:
+                made = made_on(ledger, row.person_id, row.screening.taken_on, batch.author)
+                add_screening(ledger, row.screening, row.checked, result, made)
+        note_facts(batch, ledger.added)
+        ledger.store()
         if batch.facts or batch.aliases:
             batch.save()
 
