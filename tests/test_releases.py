@@ -53,6 +53,8 @@ def test_its_database_and_its_phones_queue_open(release, tmp_path):
             assert (page.status_code, page.history) == (200, [])
     now = query(server, "SELECT id, advice, probability FROM records_screening")
     assert set(screenings) < set(now)
+    forms = "SELECT r.form = s.form FROM records_referral r JOIN records_screening s"
+    assert set(query(server, f"{forms} ON s.id = r.screening_id")) == {(1,)}
 
 
 # The first release's backup and phones have tests of their own.

@@ -167,6 +167,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             "person_id": history.person_id,
             "site_id": site_id,
             "screening_id": None,
+            "form": "",
             "facility_id": slip["facility"],
             "due_on": as_day(slip["due_on"]),
             "code": fact["code"],
@@ -184,7 +185,7 @@ def referrals_of(history: History, site_id: int | None) -> dict[UUID, Fields]:
             if row["diagnosis"] or not holder["diagnosis"]:
                 holders[fact["screening"]] = row
     for screening, row in holders.items():
-        row["screening_id"] = UUID(screening)
+        row |= {"screening_id": UUID(screening), "form": history.checks[screening].first["form"]}
     return rows
 
 

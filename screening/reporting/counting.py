@@ -117,6 +117,18 @@ class Count(Indicator):
         return dict(records.values_list(grouping(self.source, by)).annotate(n=counts))
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class Rest(Count):
+    """Those of a whole who are not in its part, who need no query of their own to be counted."""
+
+    part: Count
+    whole: Count
+
+    def figures(self, tally: "Tally", by: str) -> Figures:
+        parts, wholes = tally.figures(self.part, by), tally.figures(self.whole, by)
+        return {group: n - parts.get(group, 0) for group, n in wholes.items()}
+
+
 @dataclass(frozen=True, eq=False)
 class Share(Indicator):
     """The part is always among the whole, so no share passes 100%."""

@@ -18,6 +18,7 @@ from screening.reporting.counting import (
     Count,
     Median,
     Records,
+    Rest,
     Share,
     where,
 )
@@ -56,7 +57,7 @@ COVERED = Count(
     PEOPLE,
     lambda people, day: on_the_register(people, day).filter(screened_on__lte=day),
 )
-UNSCREENED = Count(
+UNSCREENED = Rest(
     "unscreened",
     _("Not yet screened"),
     _("Of those registered, the people who had never been screened by then."),
@@ -64,6 +65,8 @@ UNSCREENED = Count(
     lambda people, day: on_the_register(people, day).filter(
         Q(screened_on=None) | Q(screened_on__gt=day)
     ),
+    part=COVERED,
+    whole=REGISTERED,
 )
 COVERAGE = Share(
     "coverage",

@@ -61,7 +61,7 @@ class ReferralFilters(Filters):
     worker = choice(_("Screened by"), "screening__worker")
     date_from = day(_("Referred from"), "made_on", "gte")
     date_to = day(_("Referred until"), "made_on", "lte")
-    form = choice(_("Form"), "screening__form", choices=FORMS)
+    form = choice(_("Form"), choices=FORMS)
     probability_from = probability(_("Probability from (0 to 1)"), "gte")
     probability_below = probability(_("Probability below"), "lt")
     diagnosis = several(_("Diagnosis"), Referral.Diagnosis.choices)

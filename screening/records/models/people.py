@@ -10,6 +10,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.accounts import Account
+from screening.records.models.indexes import PostgreSQLIndex
 from screening.records.models.places import Site, Village
 
 
@@ -127,6 +128,11 @@ class Person(models.Model):
                 fields=["site", "need_due", "need", "worker"],
                 condition=Q(need_due__isnull=False),
                 name="people_in_need",
+            ),
+            PostgreSQLIndex(
+                fields=["-is_urgent", "need_due", "id", "site", "consent", "worker"],
+                condition=Q(awaits_referral=True),
+                name="people_to_refer",
             ),
             *(
                 models.Index(fields=["site"], condition=Q(**{mark: True}), name=f"people_{mark}")

@@ -7,6 +7,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from screening.records.models.accounts import Account
+from screening.records.models.indexes import PostgreSQLIndex
 from screening.records.models.labels import display_of
 from screening.records.models.people import Person
 from screening.records.models.places import Facility, Site
@@ -42,6 +43,8 @@ class Referral(models.Model):
     screening = models.OneToOneField(
         Screening, models.CASCADE, null=True, blank=True, related_name="referral"
     )
+    # That screening's, since a rare form would otherwise be looked up for every referral.
+    form = models.CharField(max_length=10, blank=True)
     # Empty while a reviewer has yet to say which place a phone meant.
     facility = models.ForeignKey(Facility, models.PROTECT, null=True, verbose_name=_("facility"))
     reason = models.TextField(_("reason"), blank=True)
@@ -73,6 +76,11 @@ class Referral(models.Model):
             models.Index(fields=["made_on", "site"], name="referrals_by_month"),
             models.Index(fields=["due_on", "site"], name="referrals_by_day"),
             models.Index(fields=["facility", "state", "due_on"], name="referrals_by_facility"),
+            PostgreSQLIndex(
+                fields=["person", "state", "made_on", "site"],
+                condition=models.Q(is_invitation=False, follows=None),
+                name="first_referrals",
+            ),
         ]
         constraints = [
             models.CheckConstraint(

@@ -11,6 +11,7 @@ from django.utils.translation import gettext_lazy as _
 from questionnaires.models import QUESTIONNAIRES
 from screening.instruments import CARE
 from screening.records.models.accounts import Account
+from screening.records.models.indexes import PostgreSQLIndex
 from screening.records.models.labels import display_of
 from screening.records.models.people import Person
 from screening.records.models.places import Site
@@ -20,6 +21,7 @@ NEWEST = ["taken_on", "received_at"]
 # Indexes carry what lists filter on, so that a rare match is found without reading the table.
 FILTERED = ["review_state", "advice", "form", "source", "worker"]
 WAITING = models.Q(review_state="new", attention__gt=0)
+IS_A_CHECK = ~models.Q(review_state="rejected") & ~models.Q(form=CARE.slug)
 COUNTED_APART = {
     "for_a_doctor": models.Q(advice__in=[Advice.SEE_DOCTOR.value, Advice.URGENT.value]),
     "of_care": models.Q(form=CARE.slug),
@@ -109,6 +111,17 @@ class Screening(models.Model):
                 fields=["site", "worker", "advice", "review_state", "form", "taken_on", "person"],
                 name="screenings_for_reports",
             ),
+            PostgreSQLIndex(
+                fields=["person", "taken_on", "site", "form"],
+                condition=IS_A_CHECK,
+                name="checks_of_people",
+            ),
+            # Without the person, many rows share one entry, which makes it small.
+            PostgreSQLIndex(
+                fields=["site", "worker", "advice", "form", "taken_on"],
+                condition=IS_A_CHECK,
+                name="checks_for_charts",
+            ),
             models.Index(
                 fields=["id", "form", "worker", "probability"],
                 name="screenings_of_referrals",
@@ -169,7 +182,9 @@ class Screening(models.Model):
 
 
 class Revision(models.Model):
-    screening = models.ForeignKey(Screening, models.CASCADE, related_name="revisions")
+    screening = models.ForeignKey(
+        Screening, models.CASCADE, related_name="revisions", db_index=False
+    )
     number = models.PositiveSmallIntegerField()
     form_version = models.PositiveSmallIntegerField()
     # Without the unknown answers.
@@ -204,7 +219,7 @@ class Flag(models.Model):
         UNEXPECTED = "unexpected", _("Of someone who was not on her list")
         AFTER_LEAVING = "after_leaving", _("Of someone recorded as moved away or dead")
 
-    screening = models.ForeignKey(Screening, models.CASCADE, related_name="flags")
+    screening = models.ForeignKey(Screening, models.CASCADE, related_name="flags", db_index=False)
     kind = models.CharField(max_length=16, choices=Kind)
 
     class Meta:

@@ -42,7 +42,7 @@ def diagnoses(selection: Selection, links: Links) -> Panel:
     ]
     made = selection.referrals_listed_by(links.first_referrals)
     checked = made.exclude(diagnosis="").filter(
-        screening__form=MAIN.slug, screening__probability__isnull=False
+        form=MAIN.slug, screening__probability__isnull=False
     )
     groups = checked.values_list(Case(*lower, default=len(lower))).annotate(
         n=Count("*"),

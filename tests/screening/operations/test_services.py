@@ -4,7 +4,9 @@ import json
 import signal
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
+from importlib import import_module
 
+import psycopg
 import pytest
 
 from tests.support.journey import complete_memory_check
@@ -40,6 +42,19 @@ def test_behind_pgbouncer_in_transaction_mode(tmp_path):
         finally:
             first.stop()
             second.stop()
+
+
+@pytest.mark.parametrize("may_add_extensions", [True, False])
+def test_search_is_indexed_where_postgresql_allows_and_stops_no_upgrade(may_add_extensions):
+    migration = import_module("screening.records.migrations.0017_state_indexes")
+    with Postgres() as postgres, psycopg.connect(postgres.url) as database:
+        database.execute("CREATE ROLE site; GRANT CREATE ON SCHEMA public TO site")
+        if may_add_extensions:
+            database.execute("ALTER DATABASE postgres OWNER TO site")
+        database.execute("SET ROLE site; CREATE TABLE records_person (search_text text)")
+        database.execute(migration.SEARCH_INDEX)
+        (index,) = database.execute("SELECT to_regclass('people_by_trigram')").fetchone()
+        assert bool(index) is may_add_extensions
 
 
 def test_the_certificate_of_redis_is_checked(tmp_path):
