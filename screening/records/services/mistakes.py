@@ -11,7 +11,8 @@ from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
 
-VISITS = ("screened", "referred", "concern", "finding")
+# Only someone who exists can have these.
+SIGNS_OF_A_PERSON = ("screened", "referred", "concern", "finding")
 
 
 def retraction_of(fact: Fact, history: History) -> dict[str, str]:
@@ -67,7 +68,7 @@ def restore_the_visited(ledger: Ledger) -> None:
     """Staff undid their registration, or its import, not knowing of a visit still on a phone."""
     for visit in list(ledger.added):
         is_struck_off = ledger.person(visit.person_id).status == Person.Status.MISTAKE
-        if is_struck_off and visit.kind in VISITS and visit.held != Fact.Held.CHANGE:
+        if is_struck_off and visit.kind in SIGNS_OF_A_PERSON and visit.held != Fact.Held.CHANGE:
             for undo in strikings_off(ledger.history(visit.person_id)):
                 if not visit.seen or visit.seen < undo.arrived_at:
                     origin = Origin(Author(None, undo.role))

@@ -123,3 +123,5 @@ def test_a_health_id_finds_its_person_and_can_be_changed(reviewer, refer, phone)
     submit(reviewer, f"/staff/people/{person.pk}/edit/", outside_id="ab/77")
     assert (found("AB77"), found(HEALTH_ID)) == (["Asha"], [])
     assert phone.sync().people[str(person.pk)]["outside_id"] == "ab/77"
+    submit(reviewer, f"/staff/people/{person.pk}/edit/", outside_id="KXZ QW")
+    assert (found("kxz qw"), found("KXZ")) == (["Asha"], [])

@@ -14,6 +14,13 @@ from tests.support.spreadsheets import csv_bytes, lines_of
 
 pytestmark = [pytest.mark.review, pytest.mark.services]
 PATIENCE_MS = 60_000
+IN_SHORT_PAGES = """
+from screening.exports import paging, records, unidentified
+paging.ROWS_A_QUERY = 37
+every = Screening.objects.all()
+for disguise in (None, unidentified.Disguise()):
+    ids = [row["id"] for rows in records.record_batches(every, disguise, id, id) for row in rows]
+    print(len(ids) == len(set(ids)) == every.count())"""
 
 
 def paper_forms(surname, count, **last_row):
@@ -64,6 +71,7 @@ def test_an_import_and_an_export_through_redis_celery_and_postgresql(tmp_path):
         with CeleryWorker(server):
             import_then_export(desk)
             assert len(desk.finished(report.path).files()) == 4
+        assert server.python(IN_SHORT_PAGES).split() == ["True", "True"]
 
 
 def signed_in(new_page, demo, path, **options):
