@@ -2,10 +2,12 @@
 
 from modeling.tables.cells import column_name, number, safe_cell
 from modeling.tables.frames import numbers, read_frame
+from modeling.tables.header import IN_GROUP
 from modeling.tables.limits import Limits, TableError
 from modeling.tables.table import RowNumber, SheetRow, Table, open_table
 
 __all__ = [
+    "IN_GROUP",
     "Limits",
     "RowNumber",
     "SheetRow",

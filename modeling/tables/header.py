@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from itertools import islice
+from dataclasses import dataclass, field, replace
+from itertools import islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from modeling.tables.cells import column_name, number
 
 SEARCHED_ROWS = 50
+# Between the heading of a group of columns and that of one of them.
+IN_GROUP = ": "
 
 # Given a row of headings, the name of each one that the caller knows, and None for the others.
 Naming = Callable[[Sequence[str]], list[str | None]]
@@ -27,7 +29,7 @@ class Header:
     row: int = field(default=0, compare=False)
     headings: list[str] = field(default_factory=list, compare=False)
     names: list[str | None] = field(default_factory=list, compare=False)
-    # Some exports put the questions in one row and their codes in the next.
+    # A header may take two rows: questions and their codes, or groups and their columns.
     last_row: int = field(default=0, compare=False)
 
     def columns(self) -> tuple[list[str], list[str]]:
@@ -63,8 +65,44 @@ def find_header(rows: Iterable[list[str]], naming: Naming) -> Header:
     for below in read[best.row : best.row + 1]:
         alike = sum(bool(a) and a == b for a, b in zip(best.names, below.names, strict=False))
         if alike > max(best.known / 2, 1):
-            return Header(best.known, best.labels, best.row, best.headings, best.names, below.row)
+            return replace(best, last_row=below.row)
+        if best.known and _divides_groups(below, best):
+            return _joined(best, below, naming)
+    if best.known and best.row > 1 and not _is_title(above := read[best.row - 2], best):
+        return _joined(above, best, naming)
     return best
+
+
+def _divides_groups(lower: Header, upper: Header) -> bool:
+    """A merged heading stands in its first cell. Under most others there is then nothing."""
+    pairs = [*zip_longest(upper.headings, lower.headings, fillvalue=""), ("", "")]
+    grouped, single = [], []
+    for (top, own), (next_top, next_own) in pairwise(pairs):
+        if top:
+            (grouped if own and next_own and not next_top else single).append(own)
+    filled = list(filter(None, single))
+    is_text = all(number(cell) is None for cell in filled)
+    return bool(grouped) and is_text and len(filled) < len(single) / 2
+
+
+def _is_title(row: Header, header: Header) -> bool:
+    """Such as "Camp register", "Block: North", or "Block" with "North" in the next cell."""
+    if (row.labels < 2 and not row.known) or any(":" in cell for cell in row.headings):
+        return True
+    first, second, *_others = [*(at for at, cell in enumerate(row.headings) if cell), -1]
+    is_pair = second == first + 1 and all(header.headings[first : second + 1])
+    return is_pair and row.labels < header.labels
+
+
+def _joined(upper: Header, lower: Header, naming: Naming) -> Header:
+    """A heading that does not say enough alone gets its group's before it."""
+    uses = Counter(lower.names)
+    group, headings = "", []
+    for top, own, name in zip_longest(upper.headings, lower.headings, lower.names):
+        group = (top or group) if own else ""
+        is_enough = not group or (name and uses[name] == 1)
+        headings.append((own or top or "") if is_enough else f"{group}{IN_GROUP}{own}")
+    return replace(_as_header(headings, upper.row, naming), last_row=lower.row)
 
 
 def _as_header(cells: list[str], row: int, naming: Naming) -> Header:

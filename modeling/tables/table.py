@@ -137,9 +137,10 @@ def _fits(header: Header, best: Header) -> bool:
 
 
 def _body(sheet: Sheet, limits: Limits) -> Iterator[tuple[RowNumber, list[str]]]:
-    top, headings = sheet.header.last_row, sheet.header.headings
-    width = len(headings)
-    for number, cells in enumerate(islice(sheet.rows, top, None), top + 1):
+    top, width = sheet.header.last_row, len(sheet.header.headings)
+    header_rows = []
+    below_titles = islice(sheet.rows, sheet.header.row - 1, None)
+    for number, cells in enumerate(below_titles, sheet.header.row):
         if number - top > limits.rows:
             limits.check_rows(number - top)
         if not any(map(str.strip, cells)):
@@ -148,7 +149,9 @@ def _body(sheet: Sheet, limits: Limits) -> Iterator[tuple[RowNumber, list[str]]]
             cells += [""] * (width - len(cells))
         while len(cells) > width and not cells[-1].strip():
             cells.pop()
-        if cells != headings:  # A register repeats them on each printed page.
+        if number <= top:
+            header_rows.append(cells)
+        elif cells not in header_rows:  # A register repeats them on each printed page.
             yield number, cells
 
 

@@ -30,11 +30,15 @@ NO_VALUE = rb"<v ?/>|<v></v>|"
 
 # The columns, by row, of a sheet's formulas that have no result.
 Gaps = dict[int, list[int]]
+# A spreadsheet keeps 15 digits of a number.
+TOO_LONG = 10**15
 
 
 def text(value: object) -> str:
     if isinstance(value, CellError):
         return value.value  # So that "#DIV/0!" is refused, not read as "don't know".
+    if isinstance(value, int | float) and abs(value) >= TOO_LONG:
+        return f"{value:.15g}"  # So that a long id does not seem whole.
     if isinstance(value, bool) or (isinstance(value, float) and value.is_integer()):
         return str(int(value))
     return str(value)
@@ -48,14 +52,18 @@ class Texts(dict[object, str]):
         return written
 
 
-def uncalculated(content: bytes) -> dict[str, Gaps]:
-    """The parser gives such a formula as a blank or a 0, which would pass for an answer."""
+def survey(content: bytes) -> tuple[dict[str, Gaps], set[str]]:
+    """
+    Of an XLSX: its uncalculated formulas, which the parser would give as a blank or a 0, and the
+    sheets with merged cells, since the parser reads a whole sheet again to list those.
+    """
     gaps: dict[str, Gaps] = defaultdict(lambda: defaultdict(list))
+    with_merges: set[str] = set()
     if not zipfile.is_zipfile(io.BytesIO(content)) or not content.startswith(b"PK"):
-        return gaps
+        return gaps, with_merges
     archive = zipfile.ZipFile(io.BytesIO(content))
     if "xl/workbook.xml" not in archive.namelist():
-        return gaps
+        return gaps, with_merges
     book = archive.read("xl/workbook.xml")
     # A library that cannot calculate may store 0, and ask for the sums to be done on opening.
     zero = rb"<v>0</v>|" if b'fullCalcOnLoad="1"' in book else b""
@@ -74,7 +82,9 @@ def uncalculated(content: bytes) -> dict[str, Gaps]:
                     places = enumerate(reversed(letters))
                     column = sum((letter - ord("@")) * 26**place for place, letter in places)
                     gaps[sheet.attrib["name"]][int(row) - 1].append(column - 1)
-    return gaps
+        if b"mergeCell " in rest:
+            with_merges.add(sheet.attrib["name"])
+    return gaps, with_merges
 
 
 def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
@@ -92,15 +102,36 @@ def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
         yield cells
 
 
+def filled_down(sheet: CalamineSheet, rows: Iterator[list[str]]) -> Iterator[list[str]]:
+    """A cell that is merged down several rows, such as their village, holds for each of them."""
+    left = (sheet.start or (0, 0))[1]
+    starting = defaultdict(list)
+    for (first, column), (last, _column) in sheet.merged_cell_ranges:
+        if 0 <= column - left < sheet.width:
+            starting[first].append((column - left, last))
+    merges: list[tuple[int, int, str]] = []
+    for row, cells in enumerate(rows):
+        merges = [merge for merge in merges if row <= merge[1]]
+        for column, _last, value in merges if any(cells) else ():
+            cells[column] = cells[column] or value
+        merges += [(column, last, cells[column]) for column, last in starting.get(row, ())]
+        yield cells
+
+
 def send(message: object) -> None:
     print(json.dumps(message, separators=(",", ":"), check_circular=False), flush=True)
 
 
 def send_sheets(content: bytes, top_rows: int) -> None:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    gaps = uncalculated(content)
+    gaps, merged = survey(content)
+    if not content.startswith(b"PK"):  # An XLS has them at hand.
+        merged.update(workbook.sheet_names)
     sheets = [
-        (workbook.get_sheet_by_name(about.name, load_merged_cells=False), about.visible)
+        (
+            workbook.get_sheet_by_name(about.name, load_merged_cells=about.name in merged),
+            about.visible,
+        )
         for about in workbook.sheets_metadata
         if about.typ == SheetType.WorkSheet
     ]
@@ -119,6 +150,8 @@ def send_sheets(content: bytes, top_rows: int) -> None:
     )
     for place, (sheet, _visible) in enumerate(sheets):
         rows = rows_of(sheet, gaps[sheet.name])
+        if sheet.name in merged:
+            rows = filled_down(sheet, rows)
         while some := list(islice(rows, ROWS_A_LINE)):
             send([place, some])
         send([place, []])

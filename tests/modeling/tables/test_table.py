@@ -200,3 +200,45 @@ def test_formulas_stay_text_and_numbers_stay_numbers():
         assert safe_cell(formula) == f"'{formula}"
     for plain in ["-1.5", "72", "सीता", "a=b", ""]:
         assert safe_cell(plain) == plain
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        [["id", "age", "Measures", ""], ["", "", "bmi", "waist"]],
+        [["id", "", "Measures", ""], ["", "age", "bmi", "waist"]],
+        [["Person", "", "Measures", ""], ["id", "age", "bmi", "waist"]],
+    ],
+)
+@pytest.mark.parametrize("save", [csv_bytes, xlsx_bytes])
+def test_a_header_of_two_rows_is_read_as_one_on_every_page(save, top):
+    row = ["A", "72", "23", "80"]
+    columns, rows = read(save([["Clinic list"], *top, row, *top, row]))
+    assert (columns, rows) == ([*HEADER, "measures:_waist"], [(4, row), (7, row)])
+
+
+@pytest.mark.parametrize("title", [["Block", "North"], ["Block: North", "", "Month: June"]])
+def test_a_title_of_several_cells_is_no_part_of_the_header(title):
+    assert read(csv_bytes([title, [*HEADER, "note"], BODY[0]]))[0] == [*HEADER, "note"]
+
+
+def merged_xls():
+    workbook, saved = xlwt.Workbook(), io.BytesIO()
+    sheet = workbook.add_sheet("Camp")
+    for column, heading in enumerate(HEADER, 1):
+        sheet.write(1, column, heading)
+    sheet.write_merge(2, 4, 2, 2, 72)
+    for row, name in {2: "A", 3: "B", 5: "C"}.items():
+        sheet.write(row, 1, name)
+    workbook.save(saved)
+    return saved.getvalue()
+
+
+def merged_xlsx():
+    lines = [[], [None, *HEADER], [None, "A", 72], [None, "B"], [], [None, "C"]]
+    return xlsx_bytes(lines, change=lambda workbook: workbook.active.merge_cells("C3:C5"))
+
+
+@pytest.mark.parametrize("save", [merged_xls, merged_xlsx])
+def test_a_cell_merged_downwards_holds_for_each_row_but_an_empty_one(save):
+    assert read(save())[1] == [(3, ["A", "72", ""]), (4, ["B", "72", ""]), (6, ["C", "", ""])]
