@@ -30,8 +30,8 @@ UNKNOWN_WORDS = frozenset({"", "dk", "don't know", "don’t know", "dont know", 
 EMPTY_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "null", "<na>", ".", "-", "--", "–", "—"})
 ZERO_WORDS = frozenset({"nil", "none", "zero"})
 YES_NO_WORDS = {
-    **dict.fromkeys(["1", "yes", "y", "true", "checked", "✓", "✔", "हाँ", "हां"], 1),
-    **dict.fromkeys(["0", "no", "n", "false", "unchecked", "nil", "✗", "✘", "नहीं"], 0),
+    **dict.fromkeys(["1", "yes", "y", "true", "checked", "✓", "✔", "√", "☑", "हाँ", "हां"], 1),
+    **dict.fromkeys(["0", "no", "n", "false", "unchecked", "nil", "✗", "✘", "☐", "नहीं"], 0),
 }
 YES_NO = [(1, gettext_lazy("Yes")), (0, gettext_lazy("No"))]
 NOT_KNOWN = [gettext_lazy("Don't know"), gettext_lazy("Not given"), gettext_lazy("Not asked")]
@@ -177,7 +177,8 @@ class Schooling(Number):
 
     # The years are those that the question's own hint gives.
     LEVELS = {
-        **dict.fromkeys(["illiterate", "no", "noschooling", "uneducated", "निरक्षर", "अनपढ"], 0),
+        **dict.fromkeys(["illiterate", "no", "noschooling", "uneducated"], 0),
+        **dict.fromkeys(["निरक्षर", "अनपढ", "अशिक्षित"], 0),
         **{"primary": 5, "secondary": 11, "degree": 15, "graduate": 15},
     }
     CLASS = re.compile(

@@ -63,8 +63,8 @@ class Questionnaire(models.Model):
         short=_("Sex"),
         options=[("female", _("Female")), ("male", _("Male")), ("other", _("Other, or not said"))],
         spellings={
-            **dict.fromkeys(["f", "woman", "स्त्री"], "female"),
-            **dict.fromkeys(["m", "man", "पुरूष"], "male"),
+            **dict.fromkeys(["f", "woman", "स्त्री", "femenino"], "female"),
+            **dict.fromkeys(["m", "man", "पुरूष", "masculino"], "male"),
         },
     )
     country = fields.Country(

@@ -45,7 +45,8 @@ class Scored(NamedTuple):
 
 class LineChecker:
     def __init__(self, form: str, table: Table) -> None:
-        self.table, self.check_answers = table, AnswerReader(form, table.columns).check
+        self.table = table
+        self.check_answers = AnswerReader(form, table.columns, headings=table.headings).check
 
     def check(self, cells: list[str]) -> Checked:
         checked = self.check_answers(cells)

@@ -1,16 +1,16 @@
 """From a row of cells to checked answers."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any, cast
 
 from django.core.exceptions import ValidationError
 from django.utils.translation import gettext as _
 
-from questionnaires.fields import UNSPECIFIED_SIGN, Signs
-from questionnaires.spelling import as_word
+from questionnaires.fields import UNSPECIFIED_SIGN, Answer, Signs
+from questionnaires.spelling import as_word, in_every_language, label_key
 from questionnaires.validation import Checked, Validator
-from screening.reading.headings import TICK
+from screening.reading.headings import TICK, readings
 
 
 def ticked(field: Signs, sign: str, cell: Any) -> list[str] | None:
@@ -23,10 +23,30 @@ def ticked(field: Signs, sign: str, cell: Any) -> list[str] | None:
     return [sign] if given else []
 
 
+def m_may_be_female(sex: Answer, heading: str) -> bool:
+    """Under "Sexo", M is Mujer in one register and Masculino in the next."""
+    female, keys = dict(sex.options)["female"], set(map(label_key, readings(heading)))
+    return any(
+        in_every_language(
+            lambda: [
+                label_key(female).startswith("m") and label_key(label) in keys
+                for label in (sex.verbose_name, sex.short)
+            ]
+        )
+    )
+
+
 class AnswerReader:
     """A Validator that also gathers signs from a column for each. Keep one for a whole file."""
 
-    def __init__(self, form: str, columns: Sequence[str], remembered_values: int = 4096) -> None:
+    def __init__(
+        self,
+        form: str,
+        columns: Sequence[str],
+        remembered_values: int = 4096,
+        headings: Mapping[str, str] = {},
+    ) -> None:
+        """headings: those of the columns, as they were typed."""
         self.validator = Validator(form, remembered_values=remembered_values)
         self.ticked = lru_cache(remembered_values)(ticked)
         fields = self.validator.fields
@@ -37,7 +57,15 @@ class AnswerReader:
             if joint and isinstance(field := fields.get(name), Signs) and sign in ("", *field.codes)
         ]
         self.without_ticks = self.validator.for_columns(columns)
-        self.check = self.with_ticks if self.ticks else self.without_ticks
+        self.check = self.with_any_sex = self.with_ticks if self.ticks else self.without_ticks
+        if "sex" in headings and m_may_be_female(fields["sex"], headings["sex"]):
+            self.sex_at, self.check = columns.index("sex"), self.with_clear_sex
+
+    def with_clear_sex(self, cells: Sequence[Any]) -> Checked:
+        checked = self.with_any_sex(cells)
+        if checked.answers["sex"] == "male" and label_key(cells[self.sex_at]) == "m":
+            checked.errors["sex"] = _("Under this heading, M may be male or female. Say which.")
+        return checked
 
     def with_ticks(self, cells: Sequence[Any]) -> Checked:
         checked = self.without_ticks(cells)

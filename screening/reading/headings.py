@@ -17,7 +17,7 @@ COMMON = {
     "id": ["record id", "study id", "participant id"],
     "sex": ["gender", "M/F"],
     "age": ["age in years", "आयु"],
-    "education_years": ["education", "schooling", "years of education", "शिक्षा"],
+    "education_years": ["education", "schooling", "years of education", "शिक्षा", "escolaridad"],
     "systolic_bp": ["BP", "blood pressure", "SBP"],
 }
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
+from modeling.tables import IN_GROUP
 from questionnaires.fields import UNSPECIFIED_SIGN, Signs
 from questionnaires.spelling import in_every_language, label_key, words_of
 from screening.instruments import INSTRUMENTS
@@ -14,7 +15,10 @@ from screening.reading.headings import LONGEST, TICK, readings
 # The share of letters that agree. `recall` is like `recalled`, but `consent` is not like `onset`.
 ALIKE, NEARLY_THE_SAME = 0.749, 0.85
 URGENT = "urgent_signs"
-URGENT_WORDS = ["emergency", "danger", "redflag", "redflags"]
+URGENT_WORDS = [
+    *("emergency", "danger", "redflag", "redflags"),
+    *("alarma", "peligro", "urgencia", "खतरे", "आपात", "आपातकालीन", "चेतावनी"),
+]
 # REDCap adds these two columns for each of its forms, whatever the form is called.
 BOOKKEEPING = ("complete", "timestamp")
 
@@ -64,7 +68,8 @@ class NearMisses:
         words = words_of(heading := heading[:LONGEST])
         if not words or words[-1] in BOOKKEEPING:
             return None
-        whole, keys = label_key(heading), [label_key(text) for text in readings(heading)]
+        texts = (*readings(heading), *heading.split(IN_GROUP))
+        whole, keys = label_key(heading), [label_key(text) for text in texts]
         for key in keys:
             if spelling := likest(key, self.spellings):
                 return self.spellings[spelling]

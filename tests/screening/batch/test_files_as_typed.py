@@ -248,3 +248,22 @@ def test_measures_are_read_as_a_nurse_writes_them(score):
     _, (first, second), _ = score(lines_of([clean, typed | {"medications": "Nil"}]), form="risk")
     assert first == second
     assert first["status"] == "scored"
+
+
+@pytest.mark.parametrize("is_lower_whole", [False, True])
+def test_signs_under_a_merged_heading_are_read_or_stop_the_file(score, is_lower_whole):
+    def file(*signs):
+        header, row = lines_of([memory_answers()])
+        tiers = [header, [""] * len(header)][:: -1 if is_lower_whole else 1]
+        return [[*tiers[0], "Urgent signs"], [*tiers[1], *signs], [*row, "", "√"]]
+
+    status, results, _ = score(file("danger", "stroke_signs"))
+    assert (status, [each["advice"] for each in results]) == (0, ["urgent"])
+    status, _, err = score(file("Fits", "Face drooping"))
+    assert status == 2
+    assert "looks like urgent_signs" in err
+
+
+@pytest.mark.parametrize("heading", ["Signos de alarma", "खतरे के लक्षण", "आपातकालीन लक्षण"])
+def test_a_column_of_danger_signs_in_another_language_stops_the_file(score, heading):
+    assert score(lines_of([memory_answers() | {heading: 1}]))[0] == 2
