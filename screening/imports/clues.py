@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 from uuid import UUID
 
-from screening.imports.entries import Entry, plain
+from screening.imports.entries import Entry, id_clue, plain
 from screening.matching.names import name_key
 from screening.matching.phones import SHORTEST, numbers_in
 
@@ -33,10 +33,14 @@ class Index:
     def __init__(self) -> None:
         self.people: dict[Clue, list[UUID]] = defaultdict(list)
         self.waiting: dict[str, list[tuple[UUID, Entry, str]]] = defaultdict(list)
+        # The first to have each health id, so that one that many share cannot slow a file.
+        self.with_id: dict[str, UUID] = {}
 
     def add(self, pk: UUID, entry: Entry, key: str) -> None:
         for start in (key, *phone_ends(entry)):
             self.waiting[start].append((pk, entry, key))
+        if entry.outside_id and (clue := id_clue(entry.outside_id)):
+            self.with_id.setdefault(clue, pk)
 
     def having(self, clue: Clue) -> list[UUID]:
         """A name's key with a year of birth is a clue too."""

@@ -17,18 +17,29 @@ PEOPLE = "people"
 ABOUT = ["age", "sex", "education_years"]
 # Our own label first, and then a few headings that registers commonly have.
 LABELS: dict[str, list[Any]] = {
-    "name": [_("Name"), "name of patient", "patient name", "full name", "मरीज का नाम"],
+    "name": [
+        _("Name"),
+        "name of patient",
+        "patient name",
+        "full name",
+        "मरीज का नाम",
+        "nombre completo",
+    ],
     "household": [
         _("Household"),
         *("father/husband name", "husband name", "father name", "पिता/पति का नाम"),
+        *("husband/father name", "पति/पिता का नाम", "पति का नाम", "पिता का नाम"),
     ],
-    "phone": [_("Phone"), "mobile", "mobile no", "mobile number", "phone no", "मोबाइल"],
+    "phone": [
+        _("Phone"),
+        *("mobile", "mobile no", "mobile number", "phone no", "मोबाइल", "मोबाइल नंबर", "teléfono"),
+    ],
     "person_id": [_("Register number"), "reg no", "register no", "registration no"],
-    "outside_id": [_("Health id"), "ABHA", "ABHA number", "NHS number"],
-    "village": [_("Village"), "village name", "ग्राम"],
+    "outside_id": [_("Health id"), "ABHA", "ABHA number", "NHS number", "आभा संख्या", "CURP"],
+    "village": [_("Village"), "village name", "ग्राम", "गाँव का नाम", "localidad"],
     "worker": [_("Health worker"), "ASHA"],
     "consent": [_("Consent")],
-    "birth_date": [_("Date of birth"), "dob", "year of birth", "जन्म तिथि"],
+    "birth_date": [_("Date of birth"), "dob", "year of birth", "जन्म तिथि", "fecha de nacimiento"],
     "taken_on": [_("Date of the screening"), _("Date"), "visit date", "date of visit", "दिनांक"],
     "language": [_("Asked in"), _("Language")],
     "site": [_("Site")],

@@ -22,6 +22,18 @@ def plain(name: str) -> str:
     return as_word(name.translate(PUNCTUATION))
 
 
+def id_clue(outside_id: str) -> str:
+    """Without the noughts that a spreadsheet drops. "Not made" and 9999 are no one's id."""
+    key = id_key(outside_id.lstrip("0")) if outside_id else ""
+    return key if "@" in outside_id or (not key[1:-1].isalpha() and len(set(key)) > 2) else ""
+
+
+def ids_differ(first: str, second: str) -> bool:
+    if not (first and second) or first == second:
+        return False
+    return id_key(first.lstrip("0")) != id_key(second.lstrip("0"))
+
+
 class Entry(NamedTuple):
     """Named as a person's columns are. What is not known is "" or None."""
 
@@ -95,7 +107,7 @@ def compare(given: Entry, known: Entry) -> Likeness:
         years > SAME_YEAR,
         given.birth_date and known.birth_date and given.birth_date != known.birth_date,
         both_have_phones and not shares_phone,
-        len({id_key(each.outside_id) for each in (given, known) if each.outside_id}) > 1,
+        ids_differ(given.outside_id, known.outside_id),
         household is Likeness.UNSURE,
         # It is what tells two of one name apart, so a record without it may be either.
         given.household and not known.household and not shares_phone,

@@ -156,7 +156,9 @@ def confirm(request: StaffRequest, pk: UUID) -> HttpResponse:
     if form.cleaned_data["remember"]:
         form.habits().remember(site.pk, upload.kind)
     is_changed = (upload, choices) != (form.upload, form.choices) or form.new_villages()
-    if is_changed or preview["obstacles"] or "check" in request.POST:
+    # Another import may have added some of these people, or their look-alikes.
+    is_stale = ImportBatch.objects.filter(site=site, created_at__gt=check.created_at).exists()
+    if is_changed or is_stale or preview["obstacles"] or "check" in request.POST:
         return start_check(request, upload, choices)
     arguments = {"rows": check.done, **check.arguments}
     return tasks.start(request, Job.Name.IMPORT, Action.START_IMPORT, **arguments)

@@ -21,6 +21,7 @@ from screening.records.models import Revision, Site
 
 # Each batch is stored in a transaction of its own, short enough not to keep a visit waiting.
 BATCH = 500
+MONTHS = 12
 
 Occasion = tuple[UUID | None, date]
 
@@ -50,6 +51,20 @@ def fingerprint(answers: Answers) -> int:
     return hash(frozenset(given))
 
 
+def refuse_if_turned(row: Row, stored: dict[Occasion, list[Stored]]) -> None:
+    """The same file may have been imported with its days taken for months."""
+    if row.day.day > MONTHS:
+        return
+    turned = date(row.day.year, row.day.day, row.day.month)
+    for each in stored.get((row.person_id, turned), ()):
+        if not each.is_withdrawn and fingerprint(each.answers) == fingerprint(row.checked.answers):
+            cause = _(
+                "This person has these answers on %s. If its day and month were mixed up, undo "
+                "the import that added it."
+            )
+            row.errors["taken_on"] = cause % turned
+
+
 class Plan:
     def __init__(self, table: Table, kind: str, site: Site, dates: str, choices: Choices) -> None:
         self.table, self.kind, self.site = table, kind, site
@@ -68,7 +83,10 @@ class Plan:
             placed = [row for row in batch if row.person_id and not row.errors]
             stored = self.stored_answers(placed)
             for row in placed:
-                self.settle(row, stored.get((row.person_id, row.day), []))
+                if stored and (row.person_id, row.day) not in stored:
+                    refuse_if_turned(row, stored)
+                if not row.errors:
+                    self.settle(row, stored.get((row.person_id, row.day), []))
             yield batch
 
     def stored_answers(self, batch: list[Row]) -> dict[Occasion, list[Stored]]:

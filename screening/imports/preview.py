@@ -121,6 +121,7 @@ class Preview:
             _("about %s") % age if entry.birth_year else "",
             columns.answer_fields(columns.PEOPLE)["sex"].display(entry.sex) if entry.sex else "",
             *(self.villages.get(entry.village_id or 0), entry.household, entry.phone),
+            entry.outside_id,
         ]
         return " · ".join(filter(None, facts))
 

@@ -15,7 +15,7 @@ from django.utils.translation import gettext as _
 from questionnaires.spelling import as_word
 from screening.imports.choices import DIFFERENT, SAME, Choices
 from screening.imports.clues import Index, clues
-from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare
+from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare, id_clue, ids_differ
 from screening.imports.rows import Row
 from screening.matching import id_key
 from screening.matching.names import name_key, same_name
@@ -97,6 +97,9 @@ class Register:
             number = numbers[0]
             own = derived_id(number, own)
         settled = self.holders(own)
+        if settled and given.outside_id:
+            own = self.told_apart(own, given.outside_id)
+            settled = self.holders(own)
         ours = settled or (self.holders(number) if numbers else settled)
         if self.erased and not (ours or row.reference or given.birth_date):
             years = range(given.birth_year - SAME_YEAR, given.birth_year + SAME_YEAR + 1)
@@ -115,6 +118,13 @@ class Register:
         else:
             self.weigh(row, own, numbers)
 
+    def told_apart(self, own: UUID, outside_id: str) -> UUID:
+        """A second person may differ from the first in nothing but their health id."""
+        second = derived_id(own, id_key(outside_id.lstrip("0")))
+        ids = [self.people[pk].outside_id for pk in self.holders(own) if pk in self.people]
+        is_other = ids and all(ids_differ(outside_id, each) for each in ids)
+        return second if is_other or self.holders(second) else own
+
     def weigh(self, row: Row, own: UUID, numbers: list[UUID]) -> None:
         given = row.entry
         holders = {pk for each in numbers for pk in self.holders(each) if pk in self.people}
@@ -127,6 +137,9 @@ class Register:
             found = dict(self.look_alikes(given, key, is_numbered=bool(numbers))) | {
                 pk: each for pk, each in found.items() if each is not Likeness.DIFFERENT
             }
+        if given.outside_id and (holder := self.index.with_id.get(id_clue(given.outside_id))):
+            is_found = found.get(holder) is Likeness.SAME
+            found[holder] = Likeness.SAME if is_found else Likeness.UNSURE
         same, unsure = (
             sorted({self.merged.get(pk, pk) for pk, each in found.items() if each is wanted})
             for wanted in (Likeness.SAME, Likeness.UNSURE)
@@ -213,7 +226,7 @@ class Register:
             is_alike = (
                 ours == theirs
                 or (name == "phone" and same_phone(ours, theirs))
-                or (name == "outside_id" and id_key(ours) == id_key(theirs))
+                or (name == "outside_id" and not ids_differ(ours, theirs))
                 or (name == "household" and same_name(ours, theirs))
             )
             if ours and theirs and not is_alike:

@@ -27,8 +27,17 @@ from screening.records.models.people import years_between
 TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100, "outside_id": 40}
 NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, *fields.ZERO_WORDS}
 # "As in the row above."
-DITTO = re.compile(r"[-– ]*(do|ditto|same|same as above|तदैव|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE)
-TOTAL = re.compile(r"((grand|sub) ?)?totals?:?|कुल( योग)?|योग", re.IGNORECASE)
+DITTO = re.compile(
+    r"[-– ]*(do|ditto|same|same as above|तदैव|वही|[ií]dem|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE
+)
+# कुल also begins names, such as कुल बहादुर.
+TOTAL = re.compile(
+    r"((grand|sub)[ -]?)?(totals?|average|promedio)\b.*"
+    r"|(कुल( योग| संख्या| लाभार्थी| व्यक्ति)?|योग|औसत)[-:= \d]*",
+    re.IGNORECASE,
+)
+# A spreadsheet shows a long number as 9.19877E+11, and once saved so, as 919877000000.
+CUT_SHORT = re.compile(r"\d([.,]\d+e\+?|e\+)\d+|[1-9]\d{5}0{6,}", re.IGNORECASE)
 EARLIEST_VISIT, LONG_AGO = date(2000, 1, 1), timedelta(days=3 * 365)
 OLDEST_YEAR = 1890
 
@@ -89,10 +98,16 @@ def read_name(most: fields.Text, text: str) -> str:
     return name
 
 
-def read_digits(most: fields.Text, text: str) -> str:
-    if re.fullmatch(r"\d[.,]\d+e\+?\d+", text, re.IGNORECASE):
+def read_reference(most: fields.Text, text: str) -> str:
+    if CUT_SHORT.fullmatch(text):
         raise ValidationError(_("A spreadsheet has cut this number short. Type it again as text."))
-    return read_text(most, text).removesuffix(".0")
+    return read_text(most, text)
+
+
+def read_digits(most: fields.Text, text: str) -> str:
+    digits = read_reference(most, text).removesuffix(".0")
+    # A formula gives 0 for an empty cell.
+    return digits if digits.strip("0") else ""
 
 
 def read_consent(consents: dict[str, str], text: str) -> str:
@@ -142,6 +157,7 @@ class RowReader:
         readers: dict[str, Callable[[str], Any]] = {
             **{name: partial(read_text, most) for name, most in texts.items()},
             "name": partial(read_name, texts["name"]),
+            "person_id": partial(read_reference, texts["person_id"]),
             **{name: partial(read_digits, texts[name]) for name in ("phone", "outside_id")},
             "site": partial(one_of, by_name([(site.name, 1)]), _("This is another site's row.")),
             "village": partial(one_of, self.villages, _("The site has no village of this name.")),
@@ -157,12 +173,14 @@ class RowReader:
             if name in self.places and name not in table.unknown
         ]
         self.above: dict[str, Any] = {}
+        self.sheet = next(iter(table.sheets))
+        self.sheet_villages = self.villages_of_sheets(values.get("village", {}))
         # The age and the country can come from elsewhere, so they follow the row's own cells.
         own = [
             name if name not in (*table.unknown, "age", "country") else "" for name in table.columns
         ]
         form = MAIN.slug if kind == PEOPLE else kind
-        self.answers = AnswerReader(form, [*own, "age", "country"])
+        self.answers = AnswerReader(form, [*own, "age", "country"], headings=table.headings)
         asked = answer_fields(kind)
         self.questions = [name for name in asked if name not in (*ABOUT, "country")]
         self.free_text = [
@@ -173,8 +191,21 @@ class RowReader:
         names = [as_word(each.get_full_name()) for each in self.workers]
         return names.count(as_word(worker.get_full_name())) == 1
 
+    def villages_of_sheets(self, matched: dict[str, str]) -> dict[str, int | None]:
+        """If one sheet is a village's, None marks each other whose village has yet to be said."""
+        names = {sheet: matched.get(as_word(sheet), sheet) for sheet in self.table.sheets}
+        found = {
+            sheet: self.villages.get(as_word(name)) or self.villages.get(label_key(name))
+            for sheet, name in names.items()
+            if name
+        }
+        return found if any(found.values()) else {}
+
     def cell(self, row: Row, column: str) -> str:
-        return row.cells[self.places[column]] if column in self.places else ""
+        text = row.cells[self.places[column]] if column in self.places else ""
+        if column == "village" and isinstance(row.number, SheetRow):
+            return text.strip() or row.number.sheet
+        return text
 
     def read_birth(self, text: str) -> date | int:
         """A year alone stays a year: no birthday is invented."""
@@ -189,9 +220,13 @@ class RowReader:
             return row
         for place, words in self.matched:
             cells[place] = words.get(self.word(cells[place]), cells[place])
+        if isinstance(number, SheetRow) and number.sheet != self.sheet:
+            self.sheet, self.above = number.sheet, {}
         values = self.read_details(row)
-        if "village" not in values and isinstance(number, SheetRow):
-            values["village"] = self.villages.get(self.word(number.sheet))
+        if self.sheet in self.sheet_villages and "village" not in values:
+            values["village"] = self.sheet_villages[self.sheet]
+            if not values["village"] and "village" not in self.table.sheets[self.sheet]:
+                row.errors["village"] = _("The site has no village of this name.")
         row.day, row.reference = values.get("taken_on", self.today), values.get("person_id", "")
         if self.kind != PEOPLE and ("taken_on" not in values or row.day < EARLIEST_VISIT):
             row.errors.setdefault("taken_on", _("Give the date of the screening."))

@@ -1,0 +1,110 @@
+"""Registers as clerks lay them out, and as spreadsheets spoil them."""
+
+import pytest
+
+from screening.records.models import Screening
+from tests.screening.imports.test_asking import answer, as_csv, paper, people
+from tests.support.factories import VillageFactory
+from tests.support.spreadsheets import xlsx_bytes
+
+pytestmark = pytest.mark.review
+
+
+def named(*titles):
+    def rename(workbook):
+        for sheet, title in zip(workbook, titles, strict=True):
+            sheet.title = title
+
+    return rename
+
+
+def with_ids(*lines):
+    return "\n".join(["name,age,outside_id", *lines]).encode()
+
+
+def test_a_sheet_gives_its_village_or_is_asked_about_and_no_ditto_crosses_to_it(desk, site):
+    for name in ("East", "West"):
+        VillageFactory(site=site, name=name)
+    east, west = ([["name", "age", "phone"], ["Kamla", 70, cell]] for cell in (5550100001, "-do-"))
+    desk.preview(xlsx_bytes(east, change=named("East")), site.pk, "people").confirm()
+    assert people().get().village.name == "East"
+
+    preview = desk.preview(xlsx_bytes(east, west, change=named("East", "W.")), site.pk, "people")
+    answer(preview, {"“W.”": "West"}).confirm()
+
+    assert set(people().values_list("village__name", "phone")) == {
+        ("East", "5550100001"),
+        ("West", ""),
+    }
+
+
+def test_a_health_id_finds_its_person_whatever_else_was_mended(desk, site):
+    first = with_ids("Kamla,70,91-1111-2222-3333", "Sita,27,0123456789", "Gita,60,not made")
+    desk.preview(first, site.pk, "people").confirm()
+    mended = with_ids("Kamla Sharma,70,91111122223333", "Sita,72,123456789", "Hari,80,not made")
+
+    preview = desk.preview(mended, site.pk, "people")
+    assert "2 Rows left out until you say" in preview.text
+    preview.confirm(others="same").confirm()
+
+    assert sorted(people().values_list("name", flat=True)) == ["Gita", "Hari", "Kamla", "Sita"]
+
+
+def test_two_who_differ_only_in_their_health_id_can_both_be_imported_once(desk, site):
+    rows = ["Kamla,70,12-3456", "Kamla,70,12-9876"]
+    preview = desk.preview(with_ids(*rows), site.pk, "people")
+    assert "The same as: Kamla · about 70 · 12-3456" in preview.text
+    preview.confirm(others="different").confirm()
+
+    assert "2 Rows already here" in desk.preview(with_ids(*rows[::-1]), site.pk, "people").text
+    assert people().count() == 2
+
+
+def test_spoilt_numbers_and_rows_of_totals_are_left_out(desk, site):
+    lines = [
+        ["name", "age", "phone", "outside_id", "person_id"],
+        ["Asha", 70, "9E+11"],
+        ["Bina", 70, 919877000000],
+        ["Chanda", 70, None, 1234567890123450],
+        ["Deepa", 70, None, None, "1.23E+11"],
+        *([name, 45] for name in ("Total de personas", "Total: 45", "Average age", "कुल लाभार्थी")),
+        ["कुल बहादुर", 70, 0, 91111122223333, "2E5"],
+    ]
+
+    preview = desk.preview(xlsx_bytes(lines), site.pk, "people")
+    preview.confirm()
+
+    assert preview.text.count("cut this number short") == 4
+    assert list(people().values_list("name", "phone", "outside_id")) == [
+        ("कुल बहादुर", "", "91111122223333")
+    ]
+
+
+def test_m_under_a_spanish_heading_is_asked_about(desk, site):
+    file = "Nombre completo;Edad;Sexo\nRosa Luna;75 años;M\nJuan Gil;80;H\n".encode()
+    preview = desk.preview(file, site.pk, "people")
+    answer(preview, {"“M”": "female", "“H”": "male"}).confirm()
+
+    assert dict(people().values_list("name", "sex")) == {"Rosa Luna": "female", "Juan Gil": "male"}
+
+
+def test_a_file_read_in_the_other_order_of_dates_doubles_no_screening(desk, site):
+    file = as_csv(paper(taken_on="03/04/2026"))
+    desk.preview(file, site.pk, dates="month").confirm()
+
+    preview = desk.preview(file, site.pk, dates="day")
+    preview.confirm()
+
+    assert "has these answers on 2026-03-04" in preview.text
+    assert Screening.objects.count() == 1
+
+
+def test_a_preview_that_another_import_has_overtaken_is_checked_again(desk, site):
+    stale = desk.preview(as_csv(paper("Lakshmi", urgent_signs="yes")), site.pk)
+    desk.preview(as_csv(paper("Laxmi", taken_on="2026-06-20")), site.pk).confirm()
+
+    checked = stale.confirm()
+    assert "has an urgent sign" in checked.text
+    checked.confirm(others="same").confirm()
+
+    assert (people().count(), Screening.objects.filter(advice="urgent").count()) == (1, 1)
