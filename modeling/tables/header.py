@@ -62,6 +62,8 @@ def find_header(rows: Iterable[list[str]], naming: Naming) -> Header:
         _as_header(cells, row, naming) for row, cells in enumerate(islice(rows, SEARCHED_ROWS), 1)
     ]
     best = max([Header(), *read])
+    # The rows of an earlier table with fewer columns must not pass for titles.
+    best = next((each for each in read[: max(best.row - 2, 0)] if _is_like(each, best)), best)
     for below in read[best.row : best.row + 1]:
         alike = sum(bool(a) and a == b for a, b in zip(best.names, below.names, strict=False))
         if alike > max(best.known / 2, 1):
@@ -73,10 +75,16 @@ def find_header(rows: Iterable[list[str]], naming: Naming) -> Header:
     return best
 
 
+def _is_like(row: Header, header: Header) -> bool:
+    shared = set(filter(None, row.names)).intersection(header.names)
+    return len(shared) > max(header.known / 2, 2)
+
+
 def _divides_groups(lower: Header, upper: Header) -> bool:
     """A merged heading stands in its first cell. Under most others there is then nothing."""
     pairs = [*zip_longest(upper.headings, lower.headings, fillvalue=""), ("", "")]
-    grouped, single = [], []
+    grouped: list[str] = []
+    single: list[str] = []
     for (top, own), (next_top, next_own) in pairwise(pairs):
         if top:
             (grouped if own and next_own and not next_top else single).append(own)

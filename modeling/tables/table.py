@@ -139,6 +139,7 @@ def _fits(header: Header, best: Header) -> bool:
 def _body(sheet: Sheet, limits: Limits) -> Iterator[tuple[RowNumber, list[str]]]:
     top, width = sheet.header.last_row, len(sheet.header.headings)
     header_rows = []
+    places = {heading: at for at, heading in enumerate(sheet.header.headings) if heading}
     below_titles = islice(sheet.rows, sheet.header.row - 1, None)
     for number, cells in enumerate(below_titles, sheet.header.row):
         if number - top > limits.rows:
@@ -152,7 +153,20 @@ def _body(sheet: Sheet, limits: Limits) -> Iterator[tuple[RowNumber, list[str]]]
         if number <= top:
             header_rows.append(cells)
         elif cells not in header_rows:  # A register repeats them on each printed page.
+            if cells[0] in places and _heads_other_columns(cells, places, width):
+                raise TableError(
+                    gettext_noop(
+                        "Row %(row)s begins a table with other columns. Put it on its own sheet."
+                    ),
+                    row=SheetRow(number, sheet.name) if sheet.name else number,
+                )
             yield number, cells
+
+
+def _heads_other_columns(cells: list[str], places: dict[str, int], width: int) -> bool:
+    """As when a later export, with a column added or moved, is pasted below the first."""
+    shifts = [at - places[cell] for at, cell in enumerate(cells) if cell in places]
+    return len(shifts) > max(len(places) / 2, 1) and (any(shifts) or len(cells) > width)
 
 
 def _under(

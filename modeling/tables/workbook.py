@@ -89,18 +89,21 @@ def _sheets(received: IO[bytes], naming: Naming, limits: Limits) -> list[Sheet]:
                 most=f"{limits.sheet_cells:,}",
             )
         header = find_header(about["top"], naming)
-        rows = _rows(received, place, len(header.headings))
+        rows = _rows(received, place, header.headings)
         sheets.append(Sheet(about["name"], header, about["rows"], rows, about["is_hidden"]))
     if all(sheet.is_hidden for sheet in sheets):
         raise TableError(gettext_noop("The workbook has no visible sheet with anything in it."))
     return sheets
 
 
-def _rows(received: IO[bytes], wanted: int, width: int) -> Iterator[list[str]]:
+def _rows(received: IO[bytes], wanted: int, headings: list[str]) -> Iterator[list[str]]:
+    def within_table(cells: list[str]) -> list[str]:
+        """A note beside the table shifts nothing, unlike a CSV's surplus cell. A heading counts."""
+        return cells if (inside := cells[: len(headings)]) == headings else inside
+
     while True:
         place, rows = _next_message(received)
         if place == wanted and not rows:
             return
         if place == wanted:
-            # A note typed beside the table shifts nothing, unlike a surplus cell in a CSV.
-            yield from (cells[:width] for cells in rows) if len(rows[0]) > width else rows
+            yield from map(within_table, rows) if len(rows[0]) > len(headings) else rows

@@ -143,6 +143,7 @@ class PreviewForm(forms.Form):
     def habits(self) -> Choices:
         """What may be remembered. Passing over a column that may hold a sign is said each time."""
         choices = self.new_choices()
+        choices.values.get("sex", {}).pop("m", None)  # In the next file it may be the other sex.
         if self.upload.kind != columns.PEOPLE:
             near_misses = NearMisses(self.upload.kind)
             for column, _field in self.columns:

@@ -242,3 +242,10 @@ def merged_xlsx():
 @pytest.mark.parametrize("save", [merged_xls, merged_xlsx])
 def test_a_cell_merged_downwards_holds_for_each_row_but_an_empty_one(save):
     assert read(save())[1] == [(3, ["A", "72", ""]), (4, ["B", "72", ""]), (6, ["C", "", ""])]
+
+
+@pytest.mark.parametrize("second", [[*HEADER, "signs"], [*HEADER, "note"], ["id", "bmi", "age"]])
+@pytest.mark.parametrize("save", [csv_bytes, xlsx_bytes])
+def test_a_second_table_with_other_columns_is_not_read_under_the_first(save, second):
+    with pytest.raises(TableError, match=r"Row 4 .*begins a table"):
+        read(save([*CLEAN, second, *BODY]), [*HEADER, "signs"])

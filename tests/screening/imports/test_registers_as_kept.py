@@ -80,12 +80,14 @@ def test_spoilt_numbers_and_rows_of_totals_are_left_out(desk, site):
     ]
 
 
-def test_m_under_a_spanish_heading_is_asked_about(desk, site):
+def test_m_under_a_spanish_heading_is_asked_about_for_that_file_alone(desk, site):
     file = "Nombre completo;Edad;Sexo\nRosa Luna;75 años;M\nJuan Gil;80;H\n".encode()
     preview = desk.preview(file, site.pk, "people")
-    answer(preview, {"“M”": "female", "“H”": "male"}).confirm()
+    answer(preview, {"“M”": "female", "“H”": "male"}, remember="on").confirm(remember="on")
+    desk.preview(b"name,age,sex\nMohan,70,M", site.pk, "people").confirm()
 
-    assert dict(people().values_list("name", "sex")) == {"Rosa Luna": "female", "Juan Gil": "male"}
+    sexes = dict(people().values_list("name", "sex"))
+    assert sexes == {"Rosa Luna": "female", "Juan Gil": "male", "Mohan": "male"}
 
 
 def test_a_file_read_in_the_other_order_of_dates_doubles_no_screening(desk, site):
