@@ -65,6 +65,10 @@ def read_date(text: str, order: str, zone: ZoneInfo, today: date) -> date:
     found = readings(in_latin_digits, order, zone, today)
     if len(found) > 1:
         raise ValidationError(gettext("Is the day or the month first? Say how dates are written."))
+    if not found and order and readings(in_latin_digits, Order.UNSAID, zone, today):
+        raise ValidationError(
+            gettext("This date has its day and month the other way round. Check the others too.")
+        )
     if not found:
         raise ValidationError(
             gettext("Write a real date, such as 2026-06-25, or say how dates are written.")

@@ -101,6 +101,11 @@ def test_a_file_read_in_the_other_order_of_dates_doubles_no_screening(desk, site
     assert Screening.objects.count() == 1
 
 
+def test_a_date_against_the_stated_order_casts_doubt_on_the_others(desk, site):
+    preview = desk.preview(b"name,dob\nSita,06/25/1950", site.pk, "people", dates="day")
+    assert "the other way round. Check the others too." in preview.text
+
+
 def test_a_preview_that_another_import_has_overtaken_is_checked_again(desk, site):
     stale = desk.preview(as_csv(paper("Lakshmi", urgent_signs="yes")), site.pk)
     desk.preview(as_csv(paper("Laxmi", taken_on="2026-06-20")), site.pk).confirm()
