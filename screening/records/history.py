@@ -11,6 +11,7 @@ from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, by_subj
 from screening.records.models import Fact, Person
 from screening.records.pathway import standing
 from screening.records.pathway.steps import Step, Walk, open_steps
+from screening.records.unseen import missed_a_visit, unseen_news
 
 FactsByRecord = Mapping[UUID, list[Fact]]
 
@@ -55,12 +56,18 @@ class History:
         self.accepted: set[str] = set()
         if any(fact.held or fact.kind == "undone" for fact in self.facts):
             self.set_aside_unallowed()
+            self.keep_the_visited()
         self.is_undone = standing.undone_among(self.flattened())
         self.conflicts: list[Conflict] = []
         self.details = self.settled()
         if len(self.records) > 1:
             self.join_records()
         self.flat = self.flattened()
+        if unseen := unseen_news(self.facts):
+            self.flat = [
+                fact | {"unseen": unseen[fact["id"]]} if fact["id"] in unseen else fact
+                for fact in self.flat
+            ]
         self.live = standing.standing(self.flat)
         self.status = standing.status_of(self.flat, self.live)
         self.checks = standing.checks_of(self.flat, self.live)
@@ -92,6 +99,16 @@ class History:
             undone = self.by_id.get(fact.data["fact"]) if fact.kind == "undone" else None
             if is_waiting or (undone and not may_undo(fact.author_id, fact.is_by_staff, undone)):
                 self.set_aside.add(fact.flat["id"])
+
+    def keep_the_visited(self) -> None:
+        """Undoing a registration on one phone must not take along a visit made on another."""
+        counted = [fact for fact in self.facts if fact.flat["id"] not in self.set_aside]
+        for undo in counted:
+            undone = self.by_id.get(undo.data["fact"]) if undo.kind == "undone" else None
+            is_striking_off = undo.phone_id and undone and undone.kind == "registered"
+            is_accepted = undo.flat["id"] in self.accepted
+            if is_striking_off and not is_accepted and missed_a_visit(undo, counted):
+                self.set_aside.add(undo.flat["id"])
 
     def speaks_for_them(self, fact: Fact) -> bool:
         """A merged record's details give way, but for a change that its merger had not seen."""

@@ -76,6 +76,8 @@ class Walk:
             self.apply(why, fact)
 
     def reaches(self, reach: str, fact: FlatFact, step: Step) -> bool:
+        if is_unseen(step, fact):
+            return False
         match reach:
             case "own_referral":
                 return is_own_need(step, fact)
@@ -123,7 +125,7 @@ class Walk:
     def put_off(self, fact: FlatFact) -> None:
         days = table.RETURN_DAYS[fact["value"]]
         for step in self.steps:
-            if not step.urgent:
+            if not step.urgent and not is_unseen(step, fact):
                 wait = min(days, table.NEED_RETURN_DAYS) if step.step in table.NEEDS else days
                 step.due = max(step.due, add_days(fact["on"], wait))
 
@@ -131,6 +133,13 @@ class Walk:
 def is_own_need(step: Step, fact: FlatFact) -> bool:
     is_own = step.referral is not None and step.referral == fact.get("referral")
     return is_own and step.step in table.NEEDS
+
+
+def is_unseen(step: Step, fact: FlatFact) -> bool:
+    """Its author did not know of the step. Word of an emergency's own referral still answers it."""
+    unseen = fact.get("unseen", ())
+    is_emergency = step.urgent and not is_own_need(step, fact)
+    return step.fact in unseen or (is_emergency and step.screening in unseen)
 
 
 def notices(checks: dict[str, Check]) -> Iterator[Step]:

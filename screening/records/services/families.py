@@ -1,7 +1,7 @@
 """What a family does to its own record, beyond answering."""
 
 from collections.abc import Mapping
-from datetime import date
+from datetime import date, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -25,6 +25,7 @@ from screening.records.services.referrals import record_finding
 
 # Of templates/family/contact.html. Those of the words that a worker reads out are under 100.
 CONSENT_VERSION = 101
+SECOND_TAP = timedelta(minutes=1)
 
 
 def own_facts(history: History, kind: str) -> list[Fact]:
@@ -44,7 +45,9 @@ def ask_for_contact(*, person: Person, details: Mapping[str, Any]) -> None:
         changes = {**details, "consent_version": CONSENT_VERSION}
         change_details(person=person, changes=changes, actor=None)
         with ledger_of(person.pk) as ledger:
-            if not awaits_contact(ledger.history(person.pk)):
+            # One that still stands may have been answered on a phone that has not synced.
+            last = ledger.history(person.pk).facts[-1]
+            if last.kind != "call_requested" or ledger.now - last.arrived_at > SECOND_TAP:
                 ledger.add("call_requested", person.pk, Origin(author_of(None)))
 
 

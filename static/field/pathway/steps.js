@@ -25,6 +25,12 @@ export const isNeed = ({ step }) => rules.NEEDS.includes(step);
 const isOwnNeed = (step, fact) =>
   Boolean(step.referral) && step.referral === fact.referral && isNeed(step);
 
+/** @type {(step: Step, fact: Fact) => boolean} */
+const isUnseen = (step, fact) =>
+  (fact.unseen ?? []).some(
+    (id) => id === step.fact || (step.urgent && id === step.screening && !isOwnNeed(step, fact)),
+  );
+
 /** @type {(step: string, why: string, fact: Fact, screening?: string | null) => Step} */
 const dueAtOnce = (step, why, { id, on }, screening = null) => ({
   step,
@@ -91,6 +97,7 @@ class Walk {
    * @param {Step} step
    */
   reaches(reach, fact, step) {
+    if (isUnseen(step, fact)) return false;
     switch (reach) {
       case "own_referral":
         return isOwnNeed(step, fact);
@@ -150,11 +157,12 @@ class Walk {
   }
 
   /** @param {Fact} fact */
-  putOff({ on, value = "" }) {
+  putOff(fact) {
+    const { on, value = "" } = fact;
     const days = rules.RETURN_DAYS[value];
     for (const step of this.steps) {
       const due = addDays(on, isNeed(step) ? Math.min(days, rules.NEED_RETURN_DAYS) : days);
-      if (!step.urgent && due > step.due) step.due = due;
+      if (!step.urgent && !isUnseen(step, fact) && due > step.due) step.due = due;
     }
   }
 }

@@ -14,6 +14,8 @@ export interface Fact {
   retracts?: string;
   /** The needs that a reason ends. */
   facts?: string[];
+  /** Earlier facts, and urgent screenings, of which its author did not know. */
+  unseen?: string[];
   /** The version of a check that a review or a raise is of. */
   of?: string;
   advice?: string | null;

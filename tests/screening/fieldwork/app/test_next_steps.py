@@ -52,6 +52,8 @@ def invent_fact(draw, earlier, number):
         fact["fact"] = draw.choice(earlier[-4:])["id"]
     if kind == "need_ended":
         fact["facts"] = [each["id"] for each in earlier if draw.random() < 0.7]
+    if draw.random() < 0.2:
+        fact["unseen"] = [each["id"] for each in earlier if draw.random() < 0.5]
     return fact | ({"value": value} if value else {}) | {"set_aside": draw.random() < 0.05}
 
 

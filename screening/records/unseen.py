@@ -1,0 +1,46 @@
+"""What the author of a fact could not have known, and so cannot have dealt with."""
+
+from screening.records.models import Fact
+
+VISITS = ("screened", "referred", "concern", "finding")
+EMERGENCIES = ("urgent", "care_urgent")
+# These end steps, or put them off.
+ANSWERS = ("referred", "followed_up", "finding", "need_ended", "called", "not_seen")
+
+
+def knew_of(fact: Fact, other: Fact) -> bool:
+    if fact.data.get("signed"):
+        # By the time of the visit, which a correction or a later placing keeps.
+        return not other.phone_id or other.arrived_at <= fact.happened_at
+    if not fact.phone_id:
+        return other.arrived_at <= fact.arrived_at
+    # An old app's records may not say what it had fetched.
+    if other.kind == "screened" and fact.data.get("screening") == other.data["screening"]:
+        return True
+    return fact.phone_id == other.phone_id or bool(fact.seen and other.arrived_at <= fact.seen)
+
+
+def is_news(fact: Fact) -> bool:
+    if fact.kind == "screened":
+        return fact.data["value"] in EMERGENCIES
+    return fact.kind == "call_requested" or bool(fact.data.get("signed"))
+
+
+def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
+    """By fact: the earlier emergencies (their screenings), requests and findings that it missed."""
+    unseen: dict[str, list[str]] = {}
+    for news in filter(is_news, facts):
+        for fact in facts:
+            is_answer = fact.kind in ANSWERS and (fact.phone_id or fact.data.get("signed"))
+            # A finding that says the same may take the other's place.
+            is_same = fact.kind == news.kind and fact.data.get("value") == news.data.get("value")
+            if is_answer and not is_same and news.order < fact.order and not knew_of(fact, news):
+                missed = news.data.get("screening") or news.flat["id"]
+                unseen.setdefault(fact.flat["id"], []).append(missed)
+    return unseen
+
+
+def missed_a_visit(undo: Fact, facts: list[Fact]) -> bool:
+    """Whether a visit and this undo were each made in ignorance of the other."""
+    visits = (fact for fact in facts if fact.kind in VISITS)
+    return any(not knew_of(undo, visit) and not knew_of(visit, undo) for visit in visits)
