@@ -2,7 +2,8 @@
 
 from screening.records.models import Fact
 
-VISITS = ("screened", "referred", "concern", "finding")
+# Only someone who exists can have these.
+SIGNS_OF_A_PERSON = ("screened", "referred", "concern", "finding")
 EMERGENCIES = ("urgent", "care_urgent")
 # These end steps, or put them off.
 ANSWERS = ("referred", "followed_up", "finding", "need_ended", "called", "not_seen")
@@ -29,12 +30,12 @@ def is_news(fact: Fact) -> bool:
 def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
     """By fact: the earlier emergencies (their screenings), requests and findings that it missed."""
     unseen: dict[str, list[str]] = {}
-    for news in filter(is_news, facts):
-        for fact in facts:
-            is_answer = fact.kind in ANSWERS and (fact.phone_id or fact.data.get("signed"))
+    answers = [f for f in facts if f.kind in ANSWERS and (f.phone_id or f.data.get("signed"))]
+    for news in filter(is_news, facts) if answers else ():
+        for fact in answers:
             # A finding that says the same may take the other's place.
             is_same = fact.kind == news.kind and fact.data.get("value") == news.data.get("value")
-            if is_answer and not is_same and news.order < fact.order and not knew_of(fact, news):
+            if not is_same and news.order < fact.order and not knew_of(fact, news):
                 missed = news.data.get("screening") or news.flat["id"]
                 unseen.setdefault(fact.flat["id"], []).append(missed)
     return unseen
@@ -42,5 +43,5 @@ def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
 
 def missed_a_visit(undo: Fact, facts: list[Fact]) -> bool:
     """Whether a visit and this undo were each made in ignorance of the other."""
-    visits = (fact for fact in facts if fact.kind in VISITS)
+    visits = (fact for fact in facts if fact.kind in SIGNS_OF_A_PERSON)
     return any(not knew_of(undo, visit) and not knew_of(visit, undo) for visit in visits)

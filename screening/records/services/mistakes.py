@@ -10,9 +10,7 @@ from screening.records.models.facts import FAMILY, is_staff
 from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
-
-# Only someone who exists can have these.
-SIGNS_OF_A_PERSON = ("screened", "referred", "concern", "finding")
+from screening.records.unseen import SIGNS_OF_A_PERSON
 
 
 def retraction_of(fact: Fact, history: History) -> dict[str, str]:
