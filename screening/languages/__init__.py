@@ -1,5 +1,6 @@
 """Which languages there are, who is offered each, and their wording. Stores nothing."""
 
+from screening.languages.dates import written_day
 from screening.languages.installed import (
     Language,
     active,
@@ -22,4 +23,5 @@ __all__ = [
     "known",
     "offered_or_english",
     "offered_to",
+    "written_day",
 ]

@@ -1,8 +1,8 @@
 """Telling the reader of a result that it has changed, why, and by whom."""
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
+from screening.languages import written_day
 from screening.results.entry import Entry
 from screening.results.result import is_stronger
 
@@ -33,7 +33,7 @@ def describe_correction(entry: Entry) -> list[str]:
         return []
     sentences = []
     if author:
-        when = {"day": date_format(day, "j F Y"), "name": author}
+        when = {"day": written_day(day), "name": author}
         sentences.append(_("On %(day)s, %(name)s of the staff corrected the answers.") % when)
     if is_softer:
         sentences.append(

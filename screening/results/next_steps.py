@@ -2,10 +2,10 @@
 
 from typing import Any, NamedTuple
 
-from django.utils.formats import date_format
 from django.utils.translation import gettext
 from django.utils.translation import gettext_lazy as _
 
+from screening.languages import written_day
 from screening.results.section import Section
 
 
@@ -58,7 +58,7 @@ def message_to_doctor(section: Section, name: str, examples: str) -> list[str]:
     check = gettext("It is about their memory. A screening check on %(day)s advised: “%(advice)s”")
     paragraphs = [
         opening,
-        check % {"day": date_format(entry.taken_on, "j F Y"), "advice": now.verdict.action},
+        check % {"day": written_day(entry.taken_on), "advice": now.verdict.action},
         " ".join(map(str, now.reasons)),
         examples and gettext("What we have noticed: %s") % examples,
         gettext("The check is not a diagnosis. I will bring its report. Thank you."),

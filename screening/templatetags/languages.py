@@ -11,6 +11,7 @@ from screening.languages.credit import credit
 register = template.Library()
 register.simple_tag(languages.active, name="active_language")
 register.simple_tag(credit, name="wording_credit")
+register.filter(languages.written_day, expects_localtime=True)
 
 
 @register.simple_tag

@@ -234,7 +234,7 @@ def test_checking_again_asks_afresh_then_shows_both_dates(family):
     }
     family.answer_all(WORRYING)
     family.both_halves(WORRYING)
-    assert re.search("1 Jun 2026.*0 wrong of 11.*3 wrong of 11.*may be noise", family.text, re.S)
+    assert re.search("1 June 2026.*0 wrong of 11.*3 wrong of 11.*may be noise", family.text, re.S)
 
 
 def test_a_check_belongs_to_the_date_where_it_was_made(family, monkeypatch):

@@ -1,0 +1,21 @@
+"""A finished check in a few requests, for tests that are about what comes after it."""
+
+from questionnaires.models import QUESTIONNAIRES
+from screening.records.models import Journey
+from tests.support.journey import USUAL
+
+
+def finish_at_once(family, answers, without=None):
+    """`without` is a half to leave unanswered."""
+    family.post({"urgent_signs": "none"}, f"{family.link}memory/urgent_signs/")
+    steps = (step for step in QUESTIONNAIRES["memory"].steps if step.part != without)
+    journey = Journey.objects.get()
+    journey.answers |= {name: (USUAL | answers).get(name) for s in steps for name in s.fields}
+    journey.save()
+    family.post({"name": ""}, f"{family.link}memory/check/")
+    assert family.screen == "result"
+
+
+def quick_check(family, answers, site=None):
+    family.start("changes", home=f"/s/{site.code}/" if site else "/")
+    finish_at_once(family, answers)
