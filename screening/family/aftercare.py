@@ -18,6 +18,7 @@ from screening.family.asking import posted
 from screening.family.country import likely_country
 from screening.family.notices import promises
 from screening.family.reports import Reports
+from screening.family.standing import Standing
 from screening.records import services
 from screening.records.help_lines import current_directory
 from screening.records.models import Journey, Link, Site
@@ -93,7 +94,8 @@ def doctor(request: HttpRequest, link: Link) -> HttpResponse:
             return redirect("family:after", link.token)
         except services.Refused as refusal:
             form.add_error(refusal.field, refusal.message)
-    return render(request, "family/doctor.html", {"link": link, "form": form})
+    context = {"link": link, "form": form, "standing": Standing(link.journey.person)}
+    return render(request, "family/doctor.html", context)
 
 
 def country_of(journey: Journey) -> str | None:

@@ -11,6 +11,8 @@ from screening.records.models import Journey
 FORM_VERSIONS = "versions"
 # By step, for those that another step is timed from.
 ANSWERED_AT = "answered_at"
+# By answer, so that one that waited on a phone does not replace a later one.
+GIVEN_AT = "given_at"
 # By half.
 DAYS = "days"
 # How often the person has been asked afresh.
@@ -35,6 +37,13 @@ def own_keys(questionnaire: type[Questionnaire]) -> set[str]:
     keys = keys_of(questionnaire)
     common = {name for step in questionnaire.steps_in(Part.START) for name in step.fields}
     return {key for name, key in keys.items() if name not in common}
+
+
+def fields_in(questionnaire: type[Questionnaire], half: str) -> set[str]:
+    """With those that say what was shown, such as the list of words."""
+    steps = questionnaire.steps_in(half)
+    shown = {step.shows.field for step in steps if step.shows}
+    return shown.union(*(step.fields for step in steps))
 
 
 @cache

@@ -72,6 +72,8 @@ def apply_step(link: Link, progress: Progress, step: Step, answers: Answers) -> 
     keys = drafts.keys_of(progress.questionnaire)
     given = {keys[name]: answer for name, answer in answers.items()}
     journey.answers |= given
+    for key in given:
+        note(journey, drafts.GIVEN_AT, key, progress.now.isoformat())
     if link.kind == Link.Kind.OWNER:
         journey.form, journey.part = form, step.part
         # Whoever was sent this half would see these answers, and could change them.
@@ -103,7 +105,7 @@ def apply_half(link: Link) -> bool:
         return False
     has_result = MAIN.slug in journey.screening_ids and not journey.answers.get("urgent_signs")
     if has_result and progress.is_ready:
-        storing.store(journey, MAIN.slug)
+        storing.store_half(journey, link.kind)
     # It opens nothing more, but a second tap on "Send" is still thanked.
     journey.links.filter(kind=Link.Kind.SENT).delete()
     journey.links.filter(pk=link.pk).update(kind=Link.Kind.SENT)
@@ -174,6 +176,9 @@ def start_again(*, journey: Journey, form: str) -> None:
     with changing(journey):
         # A second tap must not wipe the repeat that is under way.
         if form not in journey.screening_ids and journey.form == form:
+            return
+        # Nor may a page that was opened before an urgent sign was ticked clear that sign.
+        if journey.answers.get("urgent_signs"):
             return
         round_now = journey.notes.get(drafts.ROUND, 0)
         if form == MAIN.slug:

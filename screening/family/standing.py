@@ -40,6 +40,17 @@ class Due(NamedTuple):
         return (CARE if self.is_check_in else MAIN).slug
 
 
+class Withdrawal(NamedTuple):
+    """Of something that the link had shown. What it said is not repeated: it may be another's."""
+
+    fact: Fact
+    undo: Fact
+
+
+def precedence(finding: Fact) -> tuple[bool, tuple[int, str]]:
+    return bool(finding.data.get("signed")), finding.order
+
+
 class Standing:
     def __init__(self, person: Person) -> None:
         self.person, self.history = person, history_of(person)
@@ -63,6 +74,39 @@ class Standing:
     @property
     def later_finding(self) -> Fact | None:
         return None if self.findings[-1:] == [self.finding] else next(reversed(self.findings), None)
+
+    def last_withdrawal(self, facts: list[Fact], standing: list[Fact]) -> Withdrawal | None:
+        """By anyone but the family, and only until another of its kind has come."""
+        by_id = {str(fact.pk): fact for fact in facts}
+        withdrawals = [
+            Withdrawal(by_id[undo.data["fact"]], undo)
+            for undo in self.history.facts
+            if undo.kind == "undone" and undo.data["fact"] in by_id and undo.role != FAMILY
+            if self.history.stands(undo)
+            and not any(fact.arrived_at > undo.arrived_at for fact in standing)
+        ]
+        return max(withdrawals, key=lambda each: each.fact.order, default=None)
+
+    @cached_property
+    def withdrawn_finding(self) -> Withdrawal | None:
+        """Not one whose place a correction or a signed finding has taken."""
+        shown = [
+            fact
+            for fact in self.history.facts
+            if fact.kind == "finding"
+            and not any(
+                other.data["referral"] == fact.data["referral"]
+                and precedence(other) > precedence(fact)
+                for other in self.findings
+            )
+        ]
+        return self.last_withdrawal(shown, self.findings)
+
+    @cached_property
+    def withdrawn_check(self) -> Withdrawal | None:
+        firsts = (self.history.by_id[check.first["id"]] for check in self.history.checks.values())
+        own = [fact for fact in firsts if fact.role == FAMILY]
+        return self.last_withdrawal(own, list(filter(self.history.stands, own)))
 
     @property
     def is_in_care(self) -> bool:

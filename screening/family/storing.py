@@ -7,12 +7,14 @@ from zoneinfo import ZoneInfo
 from django.db.models import Q
 from django.utils import timezone
 
+from questionnaires.models import Answers
 from questionnaires.models.base import ANSWERED_ON
 from questionnaires.validation import Checked, check
 from screening.family import drafts
 from screening.family.progress import Progress
-from screening.instruments import INSTRUMENTS
+from screening.instruments import INSTRUMENTS, MAIN
 from screening.records import services
+from screening.records.families import is_taken_up, is_unreachable
 from screening.records.models import Journey, Screening
 from screening.results.result import Status
 
@@ -54,10 +56,14 @@ def add(journey: Journey, form: str) -> Screening:
     )
 
 
+def own_last_answers(screening: Screening) -> Answers:
+    return screening.revisions.filter(author=None).latest("number").answers
+
+
 def correct(journey: Journey, screening: Screening, only: Collection[str] | None = None) -> None:
     """Lays the family's changes over the latest answers, so that a reviewer's correction stands."""
     mine, latest = checked_answers(journey, screening.form), screening.latest()
-    last_word = screening.revisions.filter(author=None).latest("number").answers
+    last_word = own_last_answers(screening)
     changes = {
         name: answer
         for name, answer in mine.answers.items()
@@ -65,6 +71,8 @@ def correct(journey: Journey, screening: Screening, only: Collection[str] | None
     }
     if not changes.keys() - {ANSWERED_ON}:
         return
+    if only and ANSWERED_ON in changes:
+        changes[ANSWERED_ON] = latest.answers.get(ANSWERED_ON, {}) | changes[ANSWERED_ON]
     merged = latest.answers | changes
     checked = check(screening.form, merged, latest.form_version)
     if checked.errors:  # As when she changed the weight, and they the height.
@@ -82,6 +90,14 @@ def correct(journey: Journey, screening: Screening, only: Collection[str] | None
     }
 
 
+def correct_details(journey: Journey, before: Answers, now: Answers) -> None:
+    """A worker's own check takes these from the person, and does not ask them."""
+    names = (name for name in ("age", *UNCHANGING) if now.get(name) not in (None, before.get(name)))
+    changes = {name: int(now[name]) if name == "age" else now[name] for name in names}
+    if changes and not is_unreachable(journey.person):
+        services.change_details(person=journey.person, changes=changes, actor=None)
+
+
 def store(journey: Journey, form: str) -> None:
     """Keeps the form's answers as its screening: new, revised, or already so."""
     if not INSTRUMENTS[form].is_scored:
@@ -90,10 +106,31 @@ def store(journey: Journey, form: str) -> None:
             MADE_ON: made_on or str(today(journey))
         }
         journey.screening_ids[form], journey.last_result_at = None, timezone.now()
-    elif stored := Screening.objects.filter(pk=journey.screening_ids.get(form)).first():
+    elif stored := Screening.objects.filter(
+        pk=journey.screening_ids.get(form), is_withdrawn=False
+    ).first():
+        before = own_last_answers(stored)
         correct(journey, stored)
+        correct_details(journey, before, own_last_answers(stored))
     else:
         journey.screening_ids[form] = str(add(journey, form).pk)
+
+
+def store_half(journey: Journey, half: str) -> None:
+    """That half alone: what the owner has changed or cleared meanwhile is not yet her word."""
+    names = drafts.fields_in(drafts.questionnaire_for(journey, MAIN.slug), half)
+    for stored in Screening.objects.filter(pk=journey.screening_ids[MAIN.slug]):
+        correct(journey, stored, {*names, ANSWERED_ON})
+
+
+def has_unused_answers(journey: Journey, screening: Screening) -> bool:
+    """In a half, as when whoever was sent one has answered it and not tapped "Send"."""
+    if journey.screening_ids.get(MAIN.slug) != str(screening.pk):
+        return False
+    progress, used = Progress(journey, MAIN.slug), own_last_answers(screening)
+    given = checked_answers(journey, MAIN.slug).known()
+    names = (n for half in progress.halves for n in drafts.fields_in(progress.questionnaire, half))
+    return any(given[name] != used.get(name) for name in names if name in given)
 
 
 def store_urgent_signs(journey: Journey, form: str) -> None:
@@ -102,8 +139,10 @@ def store_urgent_signs(journey: Journey, form: str) -> None:
     urgent = journey.person.screenings.filter(status=Status.URGENT)
     if not journey.answers["urgent_signs"]:
         journey.screening_ids.pop(Status.URGENT, None)
-        for screening in urgent.filter(pk=standing):
-            services.withdraw(screening=screening, actor=None)
+        # Whoever holds the link may be the danger, so a worker who has them must still look.
+        if not is_taken_up(journey.person):
+            for screening in urgent.filter(pk=standing):
+                services.withdraw(screening=screening, actor=None)
         return
     if earlier := urgent.filter(Q(pk=standing) | Q(taken_on=today(journey))).first():
         services.reinstate(screening=earlier, actor=None)

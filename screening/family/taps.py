@@ -1,10 +1,10 @@
 """Takes in what a family tapped while the script showed the next screen."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Annotated, Any
 
 from django.core.exceptions import BadRequest
-from django.http import HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -13,6 +13,7 @@ from django.views.decorators.http import require_POST
 from pydantic import BaseModel, Field, ValidationError
 
 from questionnaires.forms import StepForm
+from questionnaires.models import Answers
 from screening.family import drafts, journeys, results, screens
 from screening.family.access import ANSWERERS, opened_by
 from screening.family.asking import NameForm, progress_for
@@ -21,6 +22,8 @@ from screening.records.models import Link
 
 MOST_TAPS = 40
 LONGEST_AGO = timedelta(days=60)
+# A tap's time is known only to within its journey here, so one phone's own may seem out of order.
+LONGEST_TRANSIT = timedelta(minutes=1)
 
 
 class Tap(BaseModel):
@@ -33,6 +36,11 @@ class Tap(BaseModel):
     answers: dict[str, list[str] | str | int | float | None]
     name: str = ""
 
+    @property
+    def is_urgent(self) -> bool:
+        """It is taken however old it is, and whatever has happened since."""
+        return bool(self.step and self.answers.get("urgent_signs"))
+
 
 class Taps(BaseModel):
     version: str
@@ -43,7 +51,17 @@ class Refused(Exception):
     """Its message tells the family why an answer was not saved."""
 
 
-def answer(link: Link, form: str, tap: Tap) -> None:
+def is_overtaken(progress: Progress, answers: Answers) -> bool:
+    """Its question was answered again, elsewhere, while it waited for a signal."""
+    keys, times = (
+        drafts.keys_of(progress.questionnaire),
+        progress.journey.notes.get(drafts.GIVEN_AT, {}),
+    )
+    latest = (datetime.fromisoformat(times[keys[name]]) for name in answers if keys[name] in times)
+    return any(at - progress.now > LONGEST_TRANSIT for at in latest)
+
+
+def answer(link: Link, form: str, tap: Tap, is_stale: bool) -> None:
     ago = timedelta(milliseconds=min(max(tap.ago, 0), LONGEST_AGO / timedelta(milliseconds=1)))
     progress = Progress(link.journey, form, at=timezone.now() - ago)
     steps = screens.own_steps(link, progress.questionnaire)
@@ -55,7 +73,14 @@ def answer(link: Link, form: str, tap: Tap) -> None:
         field = next(field for field in screen if field.errors)
         cause = f"{progress.questionnaire.answer_fields()[field.name].short}: {field.errors[0]}"
         raise Refused(_("An answer was not saved. %s") % cause)
-    journeys.apply_step(link, progress, step, screen.cleaned_data)
+    given = screen.cleaned_data
+    clears_unseen_sign = (
+        is_stale and "urgent_signs" in given and progress.answers.get("urgent_signs")
+    )
+    if tap.is_urgent or not (clears_unseen_sign or is_overtaken(progress, given)):
+        journeys.apply_step(link, progress, step, given)
+    elif not given.items() <= progress.answers.items():
+        raise Refused(_("An answer was not saved, because another phone has changed it since."))
 
 
 def require_shown(link: Link, form: str, tap: Tap) -> None:
@@ -81,6 +106,13 @@ def finish(link: Link, form: str, tap: Tap) -> None:
         raise Refused(_("Some questions are still to be answered."))
 
 
+def require_this_round(link: Link, tap: Tap) -> None:
+    """A half's link has no rounds: it closes if its half is begun again or given up."""
+    is_old = tap.round != link.journey.notes.get(drafts.ROUND, 0)
+    if is_old and not (tap.is_urgent or screens.half_of(link)):
+        raise Refused(_("Your last answers were not saved: it was begun again on another phone."))
+
+
 def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
     """A tap that comes twice is taken once, so that it cannot undo a later one from elsewhere."""
     journey = link.journey
@@ -91,11 +123,11 @@ def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
         taken = journey.notes.get(drafts.TAPS, [])
         for tap in (tap for tap in sent.taps if tap.id not in taken):
             try:
-                if tap.round != journey.notes.get(drafts.ROUND, 0):
-                    raise Refused(
-                        _("Your last answers were not saved: it was begun again on another phone.")
-                    )
-                (answer if tap.step else finish)(link, form, tap)
+                require_this_round(link, tap)
+                if tap.step:
+                    answer(link, form, tap, is_stale)
+                else:
+                    finish(link, form, tap)
             except Refused as refusal:
                 reply.setdefault("refused", str(refusal))
             else:
@@ -110,13 +142,16 @@ def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
 @opened_by([*ANSWERERS, Link.Kind.SENT])
 @require_POST
 def receive(request: HttpRequest, link: Link, form: str) -> HttpResponse:
-    if link.kind == Link.Kind.SENT:  # The reply to the last tap was lost.
-        return JsonResponse({"address": reverse("family:sent")})
-    progress_for(link, form)
     try:
         sent = Taps.model_validate_json(request.body)
     except ValidationError as error:
         raise BadRequest from error
+    if link.kind == Link.Kind.SENT:
+        # Either the reply to the last tap was lost, or a second phone has the same link.
+        if not {tap.id for tap in sent.taps} <= set(link.journey.notes.get(drafts.TAPS, [])):
+            raise Http404
+        return JsonResponse({"address": reverse("family:sent")})
+    progress_for(link, form)
     reply = take(link, form, sent)
     if sent.taps and not sent.taps[-1].step and "refused" not in reply:
         if screens.half_of(link):

@@ -73,6 +73,10 @@ export class Journey {
     return new Progress(this.form, this.answers, this.answeredAt);
   }
 
+  get isUrgent() {
+    return Boolean(this.answers.urgent_signs?.length);
+  }
+
   /** @param {string} path */
   slugOf(path) {
     const slug = path.startsWith(this.form.root) ? path.slice(this.form.root.length, -1) : "";
@@ -122,7 +126,7 @@ export class Journey {
   /** @type {(part?: string, how?: "push" | "replace") => void} */
   goOn(part, how = "push") {
     const [progress, { markup, onward, may_change_form }] = [this.progress, this.form];
-    if (this.answers.urgent_signs?.length) this.page.show(parse(markup.urgent));
+    if (this.isUrgent) this.page.show(parse(markup.urgent));
     else if (!(may_change_form && part === START && !progress.unanswered(START).length)) {
       return this.open(progress.nextScreen(part), how);
     }
@@ -237,9 +241,11 @@ export class Journey {
           ? words.one_moment
           : "",
     );
+    // The next page would not say that an answer was lost.
+    if (reply.is_gone || reply.refused) this.page.stay();
     if (reply.is_gone) {
       this.isOver = true;
-      this.page.stop(words.gone);
+      (this.isUrgent ? this.page.warn : this.page.stop)(words.gone);
     } else if (reply.address && !unsent.length && this.slug === CHECK) {
       this.isOver = true;
       if (!reply.page) return location.assign(reply.address);
@@ -260,8 +266,9 @@ export class Journey {
     });
     if (!form) return this.hear({ is_gone: true });
     if (this.isOver) return;
-    const before = this.answers;
+    const [before, wasUrgent] = [this.answers, this.isUrgent];
     this.takeIn(form);
+    if (this.isUrgent && (refusal || !wasUrgent)) return this.goOn();
     const changed = Object.keys(before).filter(
       (name) => JSON.stringify(before[name]) !== JSON.stringify(this.answers[name]),
     );

@@ -68,6 +68,11 @@ export function show(page, address, how = "push", complete) {
   shieldNewScreen();
 }
 
+/** Calls off a page that is waiting to open. */
+export function stay() {
+  wishes += 1;
+}
+
 /** @type {(outbox: Outbox | undefined, go: () => void) => Promise<void>} Once all is saved and there is a signal. */
 export async function leave(outbox, go) {
   wishes += 1;

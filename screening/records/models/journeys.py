@@ -7,6 +7,7 @@ from typing import Any
 from django.db import models
 from django.utils import timezone
 
+from questionnaires.models import QUESTIONNAIRES
 from screening.records.models.people import Person
 
 # In Journey.notes while something is unfinished: how the journey stood at its last result.
@@ -44,19 +45,35 @@ class Journey(models.Model):
         if self.form and settled:
             self.notes[SETTLED] = settled
 
+    @property
+    def is_repeating(self) -> bool:
+        """The whole check was begun again, and not just one of its forms."""
+        settled = self.notes.get(SETTLED, {}).get("screening_ids")
+        return bool(settled) and self.screening_ids.keys().isdisjoint(settled)
+
     def settle_too(self, answers: dict[str, Any]) -> None:
         """Answers from another phone are not the owner's to give up, unless of a repeat."""
         settled = self.notes.get(SETTLED)
-        if settled and settled["screening_ids"].items() <= self.screening_ids.items():
+        if settled and not self.is_repeating:
             settled["answers"] |= answers
 
     def drop_unfinished(self) -> None:
+        dropped, was_repeating = self.answers, self.is_repeating
         for name, value in self.notes.get(SETTLED, {}).items():
             setattr(self, name, value)
         # The first release kept nothing for a repeat to go back to.
         if not self.screening_ids:
             self.answers = {}
         self.form = self.part = ""
+        # A link to a half that is dropped would show the older answers, and write over them.
+        halves = {
+            half.part
+            for form in QUESTIONNAIRES.values()
+            for half in form.halves
+            for step in form.steps_in(half.part)
+            if was_repeating or any(dropped.get(n) != self.answers.get(n) for n in step.fields)
+        }
+        self.links.filter(kind__in=halves).delete()
 
 
 class Link(models.Model):

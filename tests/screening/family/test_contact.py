@@ -10,6 +10,7 @@ from screening.family.standing import Standing
 from screening.records import lists, services
 from screening.records.models import Journey, Link, Person, Screening
 from screening.records.retention import remove_expired
+from tests.screening.family.shortcuts import quick_check
 from tests.screening.family.test_care_visit import NOTHING, check_in
 from tests.support import factories
 from tests.support.answers import memory_answers
@@ -237,3 +238,26 @@ def test_a_link_calls_off_no_workers_visit_and_no_emergency(
     phone.sync()
     family.post({"finding": "none"}, f"{family.link}doctor/")
     assert lists.urgent in lists_with_them()
+
+
+def test_clearing_an_urgent_sign_leaves_it_with_the_worker_who_has_them(
+    family, site, reviewer, worker
+):
+    report_danger(family, site)
+    ask(family, site)
+    give_to(reviewer, worker)
+    family.post({"urgent_signs": "none"}, f"{family.link}memory/urgent_signs/")
+    assert family.screen == "about" and lists.urgent in lists_with_them()
+
+
+def test_a_corrected_age_sex_or_schooling_reaches_the_workers_record(family, site):
+    quick_check(family, memory_answers(), site)
+    ask(family, site)
+    family.open(f"{family.link}memory/about/")
+    family.answer(family.step, memory_answers() | {"age": 70, "sex": "male", "education_years": 2})
+    family.finish()
+    assert Person.objects.values_list("stated_age", "sex", "education_years").get() == (
+        70,
+        "male",
+        2,
+    )

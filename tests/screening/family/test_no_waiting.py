@@ -221,9 +221,21 @@ def test_answers_from_before_a_repeat_was_begun_do_not_enter_it(phone, stored, s
     family.page.context.set_offline(True)
     family.answer(family.step, {"iqcode_3": 5})
     sister.post({}, f"{sister.link}again/")
+    family.page.click(".brand")  # The page that she asks for would hide what was lost.
     family.page.context.set_offline(False)
     says(family, "begun again on another phone")
     assert "iqcode_3" not in stored(family) and family.screen == "urgent_signs"
+
+
+def test_an_urgent_sign_from_another_phone_stops_the_check(phone, server):
+    sister, family = RemoteFamily(server.url), phone()
+    sister.start("changes")
+    with family.page.expect_response("**/screens/"):
+        family.open(f"{sister.link}memory/about/")
+    sister.post({"urgent_signs": "danger"}, f"{sister.link}memory/urgent_signs/")
+    family.answer(family.step, WORRYING)
+    family.page.wait_for_url("**/result/")
+    says(family, "This needs medical help now")
 
 
 @pytest.mark.parametrize("signal_ends", ["before the start", "after it"])
