@@ -52,7 +52,6 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
     report.slips = standing.slips
     context = {"link": link, "report": report, "main": MAIN, "standing": standing}
     context["has_earlier"] = reports.has_earlier and not report.urgent
-    context["rejected"] = [e for e in reports.screenings if e.review_state == e.Review.REJECTED]
     context["has_unused_answers"] = any(
         storing.has_unused_answers(journey, each) for each in reports.screenings
     )

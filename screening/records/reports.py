@@ -57,6 +57,7 @@ def entry_of(screening: Screening, *, for_staff: bool = False) -> Entry:
     revisions = screening.revisions.filter(number__lte=screening.revision_number)
     latest, *older = revisions.select_related("author").order_by("-number")
     entry = as_stored(screening, latest)
+    entry.is_rejected = screening.review_state == Screening.Review.REJECTED
     if older:
         entry.correction = correction_of(screening, latest, older)
     if entry.result.rules_version < INSTRUMENTS[entry.form].rules_version:

@@ -47,3 +47,11 @@ def describe_correction(entry: Entry) -> list[str]:
     if is_softer:
         sentences.append(_("If the earlier answers were right, follow the earlier advice."))
     return [sentence for sentence in sentences if sentence]
+
+
+def describe_changes(entry: Entry) -> list[str]:
+    rejection = _(
+        "The staff have marked these answers as unreliable, so they cannot show that all is well. "
+        "If the advice is to see a doctor, still go."
+    )
+    return [rejection] * entry.is_rejected + describe_correction(entry)

@@ -46,6 +46,7 @@ class Entry:
     correction: Correction | None = None
     # The result under today's rules, if their advice is stronger than that which was given.
     stronger: Result | None = None
+    is_rejected: bool = False
 
     @property
     def form(self) -> str:

@@ -9,7 +9,7 @@ from babel.languages import get_official_languages
 from django.utils.safestring import SafeString, mark_safe
 
 from screening.results import urgent
-from screening.results.corrections import describe_correction
+from screening.results.corrections import describe_changes
 from screening.results.entry import Entry
 from screening.results.help_lines import Directory, Row, installed_directory
 from screening.results.next_steps import Route, message_to_doctor, route_in
@@ -84,7 +84,7 @@ class Report:
     def section(self, entry: Entry) -> Section:
         is_beside_main = self.main is not None and entry is not self.main
         section = entry.instrument.describe(entry, is_beside_main=is_beside_main)
-        section.changes, section.basis = describe_correction(entry), basis(entry)
+        section.changes, section.basis = describe_changes(entry), basis(entry)
         if entry.stronger:
             section.stronger = entry.instrument.describe(replace(entry, result=entry.stronger))
         return section

@@ -1,6 +1,9 @@
 """Whoever was shown a finding or a result is told when it is withdrawn, and by whom."""
 
+import io
+
 import pytest
+from pypdf import PdfReader
 
 from screening.records import services
 from screening.records.models import Fact, Person, Screening
@@ -9,7 +12,7 @@ from tests.screening.family.test_contact import ask
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician
-from tests.support.reports import plain
+from tests.support.reports import plain, words
 
 pytestmark = pytest.mark.clinic
 
@@ -79,3 +82,5 @@ def test_a_rejected_check_does_not_reassure(family, site, reviewer):
     seen = [(each, each.version) for each in Screening.objects.all()]
     services.decide(seen=seen, state="rejected", note="The son answered", actor=reviewer)
     assert "cannot show that all is well" in read(family) and "The son" not in family.text
+    pages = PdfReader(io.BytesIO(family.client.get(f"{family.link}report.pdf").content)).pages
+    assert ["cannot show that all is well" in words(page) for page in pages] == [True, True]
