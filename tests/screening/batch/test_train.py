@@ -6,10 +6,10 @@ import pandas as pd
 import pytest
 from scipy.special import logit
 
+from modeling import parallel
 from modeling.catalogue import bundled, load
 from modeling.memory import fitting, training
 from screening.batch.cohorts import read_cohort
-from screening.instruments.memory import training as memory_training
 from tests.support.cohorts import as_lasi_dad, memory_people, risk_people
 from tests.support.districts import answered, district_file
 
@@ -18,7 +18,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(autouse=True)
 def one_process(monkeypatch):
-    monkeypatch.setattr(memory_training, "MOST_PROCESSES", 1)
+    monkeypatch.setattr(parallel, "MOST_PROCESSES", 1)
 
 
 @pytest.fixture
