@@ -87,11 +87,9 @@ export class Outbox {
   }
 
   /** Resolves once all is sent. */
-  send() {
-    this.sending ??= this.sendAll().finally(() => {
-      this.sending = null;
-    });
-    return this.sending;
+  async send() {
+    if (this.unsent.length) this.sending ??= this.sendAll();
+    await this.sending;
   }
 
   async sendAll() {
@@ -100,6 +98,8 @@ export class Outbox {
       this.onChange();
     };
     while (this.unsent.length) await untilItWorks(() => this.sendSome(), noteFailure);
+    // At once, or a tap that came in between would wait for the next.
+    this.sending = null;
   }
 
   async sendSome() {

@@ -131,11 +131,12 @@ def test_a_reload_that_overtakes_the_last_answer_stays_and_shows_it(phone, serve
     assert family.screen == "iqcode_4"
 
 
-def reloaded_before_the_engine(family):
-    """With an answer unsent. Gives the requests that keep the engine waiting."""
+def reloaded_before_the_engine(family, with_one_unsent=True):
+    """Gives the requests that keep the engine waiting."""
     family.page.route("**/answers/", lambda route: route.abort())
-    family.answer(family.step, {"iqcode_3": 5})
-    family.page.go_back()
+    if with_one_unsent:
+        family.answer(family.step, {"iqcode_3": 5})
+        family.page.go_back()
     held = []
     family.page.route("**/screens/", lambda r: r.continue_() if held else held.append(r))
     family.page.reload()
@@ -152,9 +153,10 @@ def test_back_before_the_engine_has_come_goes_back(phone, stored):
     assert (family.screen, stored(family)["iqcode_3"]) == ("iqcode_2", 5)
 
 
-def test_an_answer_before_the_engine_has_come_is_kept(phone, stored):
+@pytest.mark.parametrize("with_one_unsent", [True, False])
+def test_an_answer_before_the_engine_has_come_is_sent(phone, stored, with_one_unsent):
     family = at_question(phone(), "iqcode_3")
-    held = reloaded_before_the_engine(family)
+    held = reloaded_before_the_engine(family, with_one_unsent)
     family.page.dispatch_event("[name=iqcode_3][value='4']", "click")
     held.pop().continue_()
     family.page.wait_for_url("**/iqcode_4/")
