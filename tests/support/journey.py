@@ -165,9 +165,10 @@ class PhoneFamily(Family):
     @contextmanager
     def moving_on(self):
         """Waits for another screen, whether the server sends it or the script draws it."""
-        self.page.evaluate("document.querySelector('main h1').dataset.left = ''")
+        marks = "main :is(h1, .error):not([data-left])"
+        self.page.locator(marks).evaluate_all("all => all.forEach((e) => (e.dataset.left = ''))")
         yield
-        self.page.locator("main h1:not([data-left]), main .error").first.wait_for()
+        self.page.locator(marks).first.wait_for()
         self.page.wait_for_load_state()
         self.on_each_page(self.page)
 
