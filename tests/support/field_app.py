@@ -7,6 +7,7 @@ from screening.fieldwork.words import WORDS
 from screening.instruments import INSTRUMENTS
 from tests.support.answers import memory_answers, risk_answers
 from tests.support.factories import PASSWORD
+from tests.support.server import wait_until
 
 PIN = "482913"
 PATIENCE = 30_000
@@ -108,6 +109,17 @@ class FieldApp:
         self.page.goto(f"{self.url}/field/")
         self.wait_for("lock")
         return self
+
+    def open_updated(self):
+        """Waits outside the app, since a page that opens during the handover can hang here."""
+        self.page.goto(f"{self.url}/healthz")
+        has_taken_over = """async () => {
+          const { installing, waiting, active } = await navigator.serviceWorker.getRegistration(
+            "/field/");
+          return !installing && !waiting && active.state === "activated";
+        }"""
+        wait_until(lambda: self.page.evaluate(has_taken_over), "the new release")
+        return self.open()
 
     def load_storage(self, stored):
         """Opens the app on what an earlier release kept in IndexedDB."""

@@ -190,7 +190,7 @@ def test_drafts_and_visits_of_an_earlier_form_arrive_marked_with_it(
     update_server()
     assert app.page.evaluate(UPDATE) == "installed"
     version = "fetch('/field/pack/en').then(r => r.json()).then(p => p.forms.memory.version)"
-    wait_until(lambda: app.open().page.evaluate(version) == 3, "the new release")
+    assert app.open_updated().page.evaluate(version) == 3
     network.mend()
     app.unlock().open_task("Draft")
     app.wait_for("check")
