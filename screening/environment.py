@@ -24,7 +24,7 @@ SQLITE_OPTIONS = {
     "transaction_mode": "IMMEDIATE",
     "timeout": 30,
     # FULL: what was acknowledged survives a power cut. secure_delete: erased means gone.
-    # Copying the log into the database only every 40 MB writes a busy page once, not ten times.
+    # Copying the log into the database only every 40 MB writes each busy page less often.
     # The last one is a read, which opens the log's file for the writers to lock.
     "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL; PRAGMA secure_delete=ON;"
     "PRAGMA wal_autocheckpoint=10000; PRAGMA schema_version",

@@ -62,9 +62,8 @@ def repeating_answers(screenings: Sequence[Screening]) -> Iterator[UUID]:
 
 
 def could_be_one(first: Person, second: Person) -> bool:
-    if first.pk == second.pk or first.status in NOBODY or second.status in NOBODY:
-        return False
-    if not same_name(first.name, second.name):
+    """Of two namesakes."""
+    if first.status in NOBODY or second.status in NOBODY:
         return False
     if first.sex and second.sex and first.sex != second.sex:
         return False

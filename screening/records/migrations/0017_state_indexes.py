@@ -6,6 +6,7 @@ from django.db import migrations, models
 
 from screening.records.models.indexes import PostgreSQLIndex
 
+IS_A_CHECK = ~models.Q(review_state="rejected") & ~models.Q(form="care")
 # Search gives the same without it, so a server that lacks or forbids the extension still upgrades.
 SEARCH_INDEX = """
 DO $$ BEGIN
@@ -71,10 +72,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="screening",
             index=PostgreSQLIndex(
-                condition=models.Q(
-                    models.Q(("review_state", "rejected"), _negated=True),
-                    models.Q(("form", "care"), _negated=True),
-                ),
+                condition=IS_A_CHECK,
                 fields=["person", "taken_on", "site", "form"],
                 name="checks_of_people",
             ),
@@ -82,10 +80,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="screening",
             index=PostgreSQLIndex(
-                condition=models.Q(
-                    models.Q(("review_state", "rejected"), _negated=True),
-                    models.Q(("form", "care"), _negated=True),
-                ),
+                condition=IS_A_CHECK,
                 fields=["site", "worker", "advice", "form", "taken_on"],
                 name="checks_for_charts",
             ),
