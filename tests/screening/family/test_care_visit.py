@@ -1,6 +1,6 @@
 """The care visit's advice, what it does to the next step, and who may learn of harm."""
 
-from datetime import date, timedelta
+from datetime import timedelta
 
 import pytest
 from django.utils import timezone
@@ -45,7 +45,7 @@ def test_with_every_problem_the_three_most_pressing_are_given():
 def test_harm_is_shown_to_staff_and_is_in_no_pdf(client):
     first = make_screening(answers=memory_answers(3, 13))
     make_referral(first, state="attended", diagnosis="dementia")
-    visit = make_screening(first.person, NOTHING | {"harm": 1}, "care", taken_on=date.today())
+    visit = make_screening(first.person, NOTHING | {"harm": 1}, "care", taken_on=first.site.today())
     assert Person.objects.get().need == "get_help"
     printed = " ".join(map(words, pdf_pages(screening_report(visit))))
     assert "seen at the clinic today" in printed
