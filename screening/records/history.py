@@ -11,7 +11,7 @@ from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, by_subj
 from screening.records.models import Fact, Person
 from screening.records.pathway import standing
 from screening.records.pathway.steps import Step, Walk, open_steps
-from screening.records.unseen import missed_a_visit, unseen_news
+from screening.records.unseen import knew_of, missed_a_visit, unseen_news
 
 FactsByRecord = Mapping[UUID, list[Fact]]
 
@@ -62,6 +62,12 @@ class History:
         self.details = self.settled()
         if len(self.records) > 1:
             self.join_records()
+        self.read_facts()
+        if self.status == Person.Status.MOVED and (moves := self.moves_blind_to_an_emergency()):
+            self.set_aside |= moves
+            self.read_facts()
+
+    def read_facts(self) -> None:
         self.flat = self.flattened()
         if unseen := unseen_news(self.facts):
             self.flat = [
@@ -71,6 +77,17 @@ class History:
         self.live = standing.standing(self.flat)
         self.status = standing.status_of(self.flat, self.live)
         self.checks = standing.checks_of(self.flat, self.live)
+
+    def moves_blind_to_an_emergency(self) -> set[str]:
+        """They wait until it is answered, since whoever has moved is on no list."""
+        urgent = {step.screening for step in open_steps(self.live, self.checks) if step.urgent}
+        emergencies = [self.checks[pk].version["id"] for pk in urgent if pk in self.checks]
+        return {
+            fact.flat["id"]
+            for fact in self.facts
+            if fact.kind == "left" and fact.data["value"] == Person.Status.MOVED
+            if not all(knew_of(fact, self.by_id[pk]) for pk in emergencies)
+        }
 
     def flattened(self) -> list[standing.FlatFact]:
         aside = self.set_aside

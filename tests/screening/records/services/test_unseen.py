@@ -200,3 +200,27 @@ def test_striking_someone_off_loses_no_visit_on_her_other_phone(
     assert not Screening.objects.get().is_withdrawn
     phone.undo(registration)
     assert steps(phone) == []
+
+
+@pytest.mark.parametrize("move_is_first", [True, False])
+def test_a_move_waits_for_an_emergency_that_she_had_not_seen(phone, person, move_is_first):
+    acts = [lambda: phone.leave(person.pk, "moved"), lambda: report_emergency(person)]
+    in_turn(*acts[:: 1 if move_is_first else -1])
+    assert steps(phone) == ["get_help!", "refer"]
+    assert Person.objects.get().is_urgent
+    emergency = phone.steps(person.pk)[0].fact
+    phone.queue("need_ended", person.pk, reason="In hospital there", facts=[emergency])
+    assert (steps(phone), Person.objects.get().status) == ([], "moved")
+
+
+def test_a_move_stands_once_she_has_seen_the_emergency(phone, person):
+    def move():
+        phone.leave(person.pk, "moved")
+
+    in_turn(lambda: report_emergency(person), move, phone.sync, move)
+    assert (steps(phone), Person.objects.get().status) == ([], "moved")
+
+
+def test_a_death_stands_whatever_she_had_seen(phone, person):
+    in_turn(lambda: report_emergency(person), lambda: phone.leave(person.pk, "died"))
+    assert (steps(phone), Person.objects.get().status) == ([], "died")
