@@ -15,6 +15,8 @@ from screening.family.standing import Standing
 from screening.instruments import CARE, INSTRUMENTS, MAIN
 from screening.records.models import Link
 
+CHANGED_SINCE = _("An answer was not saved, because another phone has changed it since.")
+
 
 class NameForm(forms.Form):
     name = forms.CharField(label=_("Name"), max_length=100, required=False)
@@ -83,8 +85,14 @@ def screen(request: HttpRequest, link: Link, form: str, slug: str) -> HttpRespon
 def ask(request: HttpRequest, link: Link, progress: Progress, step: Step) -> HttpResponse:
     form = StepForm(progress.questionnaire, step, posted(request), progress.offered_answers(step))
     if form.is_valid():
-        journeys.save_step(link=link, form=progress.form, step=step, answers=form.cleaned_data)
-        return go_on(link, progress.form, step.part)
+        version = request.POST.get("version", link.journey.changed_at.isoformat())
+        if journeys.save_step(
+            link=link, form=progress.form, step=step, answers=form.cleaned_data, version=version
+        ):
+            return go_on(link, progress.form, step.part)
+        signs = Progress(link.journey, progress.form).answers["urgent_signs"]
+        form = StepForm.of_answers(progress.questionnaire, step, {"urgent_signs": signs})
+        form.add_error("urgent_signs", CHANGED_SINCE)
     return render(
         request, "family/step.html", screens.step_context(link, progress, step) | {"form": form}
     )

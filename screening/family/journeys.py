@@ -62,6 +62,17 @@ def note_times(journey: Journey, progress: Progress, step: Step, answers: Answer
         note(journey, drafts.DAYS, step.part, storing.today(journey, progress.now).isoformat())
 
 
+def is_stale(journey: Journey, version: str) -> bool:
+    """Of a page that was drawn at that version."""
+    return version != journey.changed_at.isoformat()
+
+
+def clears_unseen_sign(progress: Progress, answers: Answers, version: str) -> bool:
+    says_none = "urgent_signs" in answers and not answers["urgent_signs"]
+    has_sign = bool(progress.answers.get("urgent_signs"))
+    return says_none and has_sign and is_stale(progress.journey, version)
+
+
 # Each `apply_` is called while `changing`, so that several can share one turn.
 def apply_step(link: Link, progress: Progress, step: Step, answers: Answers) -> None:
     journey, form = link.journey, progress.form
@@ -112,9 +123,14 @@ def apply_half(link: Link) -> bool:
     return True
 
 
-def save_step(*, link: Link, form: str, step: Step, answers: Answers) -> None:
+def save_step(*, link: Link, form: str, step: Step, answers: Answers, version: str) -> bool:
+    """False if it would clear an urgent sign that its page had not shown."""
     with changing(link.journey, by=link):
-        apply_step(link, Progress(link.journey, form), step, answers)
+        progress = Progress(link.journey, form)
+        if clears_unseen_sign(progress, answers, version):
+            return False
+        apply_step(link, progress, step, answers)
+        return True
 
 
 def finish(*, journey: Journey, form: str, name: str) -> None:

@@ -5,7 +5,7 @@ from datetime import date
 
 from questionnaires.models import Answers
 from screening.family.standing import Standing
-from screening.family.storing import MADE_ON, UNSCORED, latest_of_each_form
+from screening.family.storing import MADE_ON, UNSCORED, has_unused_answers, latest_of_each_form
 from screening.instruments import CARE
 from screening.records.models import Journey, Screening
 from screening.records.reports import entry_of, report_for
@@ -39,6 +39,10 @@ class Reports:
     @property
     def has_earlier(self) -> bool:
         return bool(self.older or (self.check_in and self.journey.plan))
+
+    @property
+    def has_unused_answers(self) -> bool:
+        return any(has_unused_answers(self.journey, each) for each in self.screenings)
 
     def report(self, screenings: Iterable[Screening], with_plan: bool) -> Report | None:
         entries = [*map(entry_of, screenings), *(plan_of(self.journey) if with_plan else ())]

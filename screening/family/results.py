@@ -2,9 +2,11 @@
 
 import uuid
 from datetime import timedelta
+from functools import partial
 
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.utils import timezone
 from django.utils.translation import gettext as _
@@ -52,9 +54,7 @@ def result(request: HttpRequest, link: Link) -> HttpResponse:
     report.slips = standing.slips
     context = {"link": link, "report": report, "main": MAIN, "standing": standing}
     context["has_earlier"] = reports.has_earlier and not report.urgent
-    context["has_unused_answers"] = any(
-        storing.has_unused_answers(journey, each) for each in reports.screenings
-    )
+    context["has_unused_answers"] = reports.has_unused_answers
     if link.kind == Link.Kind.OWNER:
         context["unfinished"] = INSTRUMENTS.get(journey.form)
     if link.kind == Link.Kind.OWNER and not report.urgent:
@@ -83,6 +83,9 @@ def pdf(request: HttpRequest, link: Link) -> HttpResponse:
     reports = Reports(link.journey)
     report = existing(reports.current())
     report.slips = reports.standing.slips
+    if not report.urgent:
+        context = {"standing": reports.standing, "reports": reports, "main": MAIN}
+        report.caveats = partial(render_to_string, "family/pdf_caveats.html", context)
     return as_pdf(request, link, report)
 
 

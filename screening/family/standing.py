@@ -18,7 +18,7 @@ from screening.records.models import Fact, Person
 from screening.records.models.facts import FAMILY
 from screening.records.models.people import Finding
 from screening.records.models.places import today_at
-from screening.records.pathway.standing import findings_of
+from screening.records.pathway.standing import findings_of, is_final_finding
 from screening.records.pathway.table import MONTHS_3, NEEDS
 from screening.records.slips import awaited_slips
 from screening.results.report import Slip
@@ -74,6 +74,21 @@ class Standing:
     @property
     def later_finding(self) -> Fact | None:
         return None if self.findings[-1:] == [self.finding] else next(reversed(self.findings), None)
+
+    @property
+    def changed_findings(self) -> list[Fact]:
+        """Those that took the place of one that said otherwise, of the same referral."""
+        finals = [fact for fact in self.history.facts if is_final_finding(fact.flat)]
+        return [
+            finding
+            for finding in self.findings
+            if any(
+                earlier.data["referral"] == finding.data["referral"]
+                and earlier.data["value"] != finding.data["value"]
+                and earlier.arrived_at < finding.arrived_at
+                for earlier in finals
+            )
+        ]
 
     def last_withdrawal(self, facts: list[Fact], standing: list[Fact]) -> Withdrawal | None:
         """By anyone but the family, and only until another of its kind has come."""

@@ -16,7 +16,7 @@ from questionnaires.forms import StepForm
 from questionnaires.models import Answers
 from screening.family import drafts, journeys, results, screens
 from screening.family.access import ANSWERERS, opened_by
-from screening.family.asking import NameForm, progress_for
+from screening.family.asking import CHANGED_SINCE, NameForm, progress_for
 from screening.family.progress import Progress
 from screening.records.models import Link
 
@@ -61,7 +61,7 @@ def is_overtaken(progress: Progress, answers: Answers) -> bool:
     return any(at - progress.now > LONGEST_TRANSIT for at in latest)
 
 
-def answer(link: Link, form: str, tap: Tap, is_stale: bool) -> None:
+def answer(link: Link, form: str, tap: Tap, version: str) -> None:
     ago = timedelta(milliseconds=min(max(tap.ago, 0), LONGEST_AGO / timedelta(milliseconds=1)))
     progress = Progress(link.journey, form, at=timezone.now() - ago)
     steps = screens.own_steps(link, progress.questionnaire)
@@ -74,13 +74,11 @@ def answer(link: Link, form: str, tap: Tap, is_stale: bool) -> None:
         cause = f"{progress.questionnaire.answer_fields()[field.name].short}: {field.errors[0]}"
         raise Refused(_("An answer was not saved. %s") % cause)
     given = screen.cleaned_data
-    clears_unseen_sign = (
-        is_stale and "urgent_signs" in given and progress.answers.get("urgent_signs")
-    )
-    if tap.is_urgent or not (clears_unseen_sign or is_overtaken(progress, given)):
+    is_blind = journeys.clears_unseen_sign(progress, given, version)
+    if tap.is_urgent or not (is_blind or is_overtaken(progress, given)):
         journeys.apply_step(link, progress, step, given)
     elif not given.items() <= progress.answers.items():
-        raise Refused(_("An answer was not saved, because another phone has changed it since."))
+        raise Refused(CHANGED_SINCE)
 
 
 def require_shown(link: Link, form: str, tap: Tap) -> None:
@@ -119,13 +117,13 @@ def take(link: Link, form: str, sent: Taps) -> dict[str, Any]:
     reply: dict[str, Any] = {}
     with journeys.changing(journey, by=link):
         invitations = journey.links.count()
-        is_stale = sent.version != journey.changed_at.isoformat()
+        is_stale = journeys.is_stale(journey, sent.version)
         taken = journey.notes.get(drafts.TAPS, [])
         for tap in (tap for tap in sent.taps if tap.id not in taken):
             try:
                 require_this_round(link, tap)
                 if tap.step:
-                    answer(link, form, tap, is_stale)
+                    answer(link, form, tap, sent.version)
                 else:
                     finish(link, form, tap)
             except Refused as refusal:

@@ -1,5 +1,6 @@
 """All that one person's page or PDF shows. Its words are in whichever language is active."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any, NamedTuple
@@ -52,6 +53,8 @@ class Report:
     # A guess, for as long as they have not said where they live.
     likely_country: str | None = None
     slips: list[Slip] = field(default_factory=list)
+    # Draws what the family's sheet says before any result.
+    caveats: Callable[[], str] = str
 
     def entry(self, form: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.form == form), None)

@@ -11,6 +11,7 @@ from questionnaires.steps import Part
 from tests.support.answers import memory_answers
 from tests.support.server import wait_until
 
+NEW_MARKS = "main :is(h1, .error):not([data-left])"
 # What the pages ask beyond a file's columns.
 USUAL = {
     "urgent_signs": [],
@@ -165,10 +166,10 @@ class PhoneFamily(Family):
     @contextmanager
     def moving_on(self):
         """Waits for another screen, whether the server sends it or the script draws it."""
-        marks = "main :is(h1, .error):not([data-left])"
-        self.page.locator(marks).evaluate_all("all => all.forEach((e) => (e.dataset.left = ''))")
+        marks = self.page.locator(NEW_MARKS)
+        marks.evaluate_all("all => all.forEach((e) => (e.dataset.left = ''))")
         yield
-        self.page.locator(marks).first.wait_for()
+        marks.first.wait_for()
         self.page.wait_for_load_state()
         self.on_each_page(self.page)
 

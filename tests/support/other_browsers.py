@@ -14,7 +14,7 @@ from selenium.webdriver.common.actions.action_builder import ActionBuilder
 
 from questionnaires.forms import UNKNOWN
 from tests.support.browser import PHONE
-from tests.support.journey import Family, posted
+from tests.support.journey import NEW_MARKS, Family, posted
 from tests.support.server import Service, free_port, wait_until
 
 PATIENCE = 30
@@ -63,9 +63,11 @@ class DrivenFamily(Family):
 
     @contextmanager
     def moving_on(self):
-        self.evaluate("document.querySelector('main h1').dataset.left = ''")
+        self.evaluate(
+            f"document.querySelectorAll('{NEW_MARKS}').forEach((e) => (e.dataset.left = ''))"
+        )
         yield
-        self.find("main h1:not([data-left]), main .error")
+        self.find(NEW_MARKS)
 
     def go_back(self):
         with self.moving_on():

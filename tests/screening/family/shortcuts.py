@@ -3,6 +3,7 @@
 from questionnaires.models import QUESTIONNAIRES
 from screening.records.models import Journey
 from tests.support.journey import USUAL
+from tests.support.reports import pdf_words
 
 
 def finish_at_once(family, answers, without=None):
@@ -19,3 +20,8 @@ def finish_at_once(family, answers, without=None):
 def quick_check(family, answers, site=None):
     family.start("changes", home=f"/s/{site.code}/" if site else "/")
     finish_at_once(family, answers)
+
+
+def printed(family):
+    """The words on each sheet of their PDF."""
+    return pdf_words(family.client.get(f"{family.link}report.pdf").content)

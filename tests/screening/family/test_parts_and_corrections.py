@@ -10,9 +10,10 @@ from questionnaires.models import questionnaire_of
 from questionnaires.validation import check
 from screening.records import services
 from screening.records.models import Journey, Link, Revision, Screening
+from tests.screening.family.shortcuts import printed
 from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.factories import AccountFactory
-from tests.support.reports import pdf_words, plain
+from tests.support.reports import plain
 
 WORRYING = memory_answers(3, 13)
 AGED_65 = {"age": 65, "education_years": 14}
@@ -48,7 +49,7 @@ def change(family, form, **answers):
 
 
 def pdf_of(family):
-    return " ".join(pdf_words(family.client.get(f"{family.link}report.pdf").content))
+    return " ".join(printed(family))
 
 
 def stored(form):

@@ -1,14 +1,16 @@
 """One link on two phones, and a half on a sister's: no word is lost, and no result is softened."""
 
 import json
+import re
 from itertools import count
 
 import pytest
 from django.utils import timezone
 
+from questionnaires.forms import NONE
 from screening.records.models import Journey, Link, Screening
 from screening.records.retention import drop_abandoned_forms
-from tests.screening.family.shortcuts import finish_at_once, quick_check
+from tests.screening.family.shortcuts import finish_at_once, printed, quick_check
 from tests.support.answers import memory_answers, risk_answers
 
 WELL, DAY = memory_answers(), 86_400_000
@@ -62,6 +64,22 @@ def test_only_a_phone_that_has_seen_an_urgent_sign_can_clear_it(family):
     assert URGENT not in page(family)
 
 
+def test_without_scripts_too_only_a_page_that_shows_the_sign_can_clear_it(family, other_phone):
+    def say_none(phone):
+        version = re.search(r'name="version" value="(.*?)"', phone.text)[1]
+        phone.post({"urgent_signs": NONE, "version": version})
+
+    quick_check(family, WELL)
+    other_phone.open(f"{family.link}memory/urgent_signs/")
+    family.post({"urgent_signs": "danger"}, f"{family.link}memory/urgent_signs/")
+    say_none(other_phone)
+    assert "changed it since" in other_phone.text
+    assert re.search(r'value="danger"[^>]* checked', other_phone.text)
+    assert URGENT in page(family)
+    say_none(other_phone)
+    assert URGENT not in page(family)
+
+
 @pytest.mark.parametrize(
     ("answer", "ago", "kept", "is_refused"),
     [(3, DAY, 5, True), (5, DAY, 5, False), (3, 9000, 3, False)],
@@ -84,6 +102,7 @@ def test_a_half_that_is_answered_and_not_sent_is_named_and_can_be_added(family, 
     other_phone.open(f"{half}memory/")
     other_phone.answer_all(memory_answers(0, 30))
     assert UNUSED in page(family) and f'href="{family.link}memory/"' in family.text
+    assert UNUSED in printed(family)[0]
     family.open(f"{family.link}memory/")
     family.finish()
     assert "See a doctor" in family.text and UNUSED not in family.text

@@ -1,18 +1,15 @@
 """Whoever was shown a finding or a result is told when it is withdrawn, and by whom."""
 
-import io
-
 import pytest
-from pypdf import PdfReader
 
 from screening.records import services
 from screening.records.models import Fact, Person, Screening
-from tests.screening.family.shortcuts import finish_at_once, quick_check
+from tests.screening.family.shortcuts import finish_at_once, printed, quick_check
 from tests.screening.family.test_contact import ask
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician
-from tests.support.reports import plain, words
+from tests.support.reports import plain
 
 pytestmark = pytest.mark.clinic
 
@@ -50,6 +47,16 @@ def test_a_withdrawn_finding_is_told_until_another_is_signed(family, site, revie
     assert "withdrew" not in text and "Caring for someone" not in text
 
 
+def test_a_finding_that_now_says_otherwise_says_that_it_changed(family, site, reviewer):
+    quick_check(family, memory_answers(3, 13), site)
+    doctor, patient = at_the_clinic(family, site, reviewer)
+    doctor.sign(patient, **DEMENTIA)
+    doctor.correct(patient, severity="moderate")
+    assert "was changed" not in read(family)
+    doctor.correct(patient, value="none", severity=None)
+    assert "was changed" in read(family) and "From the clinic" in family.text
+
+
 @pytest.mark.parametrize("keeps_own_word", [True, False])
 def test_it_is_told_to_a_family_that_made_no_check(family, site, reviewer, keeps_own_word):
     family.post({"finding": "mci"}, f"/s/{site.code}/doctor/")
@@ -71,6 +78,7 @@ def test_a_milder_result_does_not_silently_replace_a_withdrawn_check(family, sit
     finish_at_once(family, memory_answers(3, 13))
     services.withdraw(screening=Screening.objects.latest("received_at"), actor=reviewer)
     assert "the staff withdrew your check" in read(family)
+    assert "the staff withdrew your check" in printed(family)[0]
     family.open(f"{family.link}memory/")
     family.finish()
     assert "About 41 in 100" in plain(family.text) and "withdrew" not in family.text
@@ -82,5 +90,4 @@ def test_a_rejected_check_does_not_reassure(family, site, reviewer):
     seen = [(each, each.version) for each in Screening.objects.all()]
     services.decide(seen=seen, state="rejected", note="The son answered", actor=reviewer)
     assert "cannot show that all is well" in read(family) and "The son" not in family.text
-    pages = PdfReader(io.BytesIO(family.client.get(f"{family.link}report.pdf").content)).pages
-    assert ["cannot show that all is well" in words(page) for page in pages] == [True, True]
+    assert ["cannot show that all is well" in page for page in printed(family)] == [True, True]
