@@ -6,6 +6,7 @@ import pytest
 
 from tests.support.answers import memory_answers
 from tests.support.hindi import english_in, hindi_in, pdf_pages
+from tests.support.shortcuts import quick_check
 
 WORRYING = memory_answers(3, 13)
 
@@ -52,7 +53,7 @@ def test_a_stored_result_opens_in_either_language(family):
 
 
 def test_the_doctors_page_can_be_english_when_the_familys_is_hindi(family):
-    family.memory_check(WORRYING)
+    quick_check(family, WORRYING)
     address = re.search(r'href="([^"]*\?doctor=en)"', family.text)[1]
     for_family, for_doctor = (p.extract_text() for p in pdf_pages(family.open(address).content))
     assert hindi_in(for_family) and english_in(for_family) == []
@@ -62,7 +63,7 @@ def test_the_doctors_page_can_be_english_when_the_familys_is_hindi(family):
 @pytest.mark.parametrize(("country", "is_offered"), [("US", True), ("ZZ", False)])
 def test_the_doctors_page_is_english_only_where_doctors_read_it(family, country, is_offered):
     family.client.defaults["HTTP_ACCEPT_LANGUAGE"] = "es-MX,es;q=0.9"
-    family.memory_check(WORRYING | {"country": country})
+    quick_check(family, WORRYING | {"country": country})
     assert "Un modelo informático tradujo este texto" in family.text
     assert ("?doctor=en" in family.text) == is_offered
 

@@ -36,6 +36,7 @@ from tests.support.languages import (
     respelt,
     word,
 )
+from tests.support.shortcuts import quick_check
 
 pytestmark = pytest.mark.review
 HEADINGS = ["Line", "Who reads it", "Where it appears", "English", "", "Your wording"]
@@ -196,7 +197,7 @@ def test_our_hindi_is_replaced_credited_truly_and_comes_back(hindi, family):
     assert "required" in hindi.press("publish", reviewed_by=" ")
     hindi.press("publish", reviewed_by="डॉ. राव")
 
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     assert says("hi", "Part of this wording was reviewed by %s.") % "डॉ. राव" in family.text
     rest = says("hi", "The rest is model-translated from English and has not been validated.")
     assert rest in family.text and says("hi", BY_MODEL) not in family.text
@@ -294,7 +295,7 @@ def test_a_decimal_comma_never_reaches_a_chart(admin):
     french = Translator(admin, "fr")
     french.publish(filled(french.download(), FAMILIES))
     family = ClientFamily(Client(HTTP_ACCEPT_LANGUAGE="fr"))
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     widths = re.findall('<rect[^>]* width="(.*?)"', family.text)
     assert any(float(width) % 1 for width in widths) and all(map(float, widths))
 

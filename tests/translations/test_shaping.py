@@ -6,6 +6,7 @@ from fontTools.ttLib import TTFont
 from screening.results.fonts import FONTS
 from tests.support.answers import memory_answers
 from tests.support.hindi import NAME, pdf_fonts, pdf_pages
+from tests.support.shortcuts import quick_check
 
 BOLD = "NotoSansDevanagari-Bold"
 # From left to right: each conjunct is one glyph, and the short i comes before its consonants.
@@ -41,7 +42,7 @@ def glyphs_drawn(page, font_name):
 @pytest.mark.parametrize("language", ["hi", "en"])
 def test_a_hindi_name_is_shaped_by_the_bundled_font(family, letters, language):
     family.client.defaults["HTTP_ACCEPT_LANGUAGE"] = language
-    family.memory_check(memory_answers(3, 13), name=NAME)
+    quick_check(family, memory_answers(3, 13), name=NAME)
     pdf = family.open(f"{family.link}report.pdf").content
     # Only the fonts of static/fonts/ get this prefix.
     assert all(name.startswith("Own") for name in pdf_fonts(pdf))

@@ -14,6 +14,7 @@ from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import RemoteFamily
 from tests.support.reports import pdf_words, plain
+from tests.support.shortcuts import quick_check
 
 pytestmark = pytest.mark.clinic
 
@@ -41,7 +42,7 @@ def reminder(family):
     ],
 )
 def test_each_finding_gets_the_pathways_next_step_and_a_reminder(family, finding, step, days):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     note(family, finding)
     due, person = today() + timedelta(days), Person.objects.get()
     assert (person.need, person.next_step, person.next_due) == ("", step, due)
@@ -54,7 +55,7 @@ def test_each_finding_gets_the_pathways_next_step_and_a_reminder(family, finding
 
 
 def test_noting_twice_is_noting_once_and_a_mistake_brings_the_need_back(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     note(family, "dementia")
     note(family, "dementia")
     fact = Fact.objects.get(kind="finding")
@@ -66,7 +67,7 @@ def test_noting_twice_is_noting_once_and_a_mistake_brings_the_need_back(family):
 
 
 def test_a_finding_never_stands_over_a_newer_result(family):
-    family.memory_check(memory_answers())
+    quick_check(family, memory_answers())
     note(family, "none")
     assert "The doctor found nothing" in family.open(family.link).content.decode()
     family.post({"form": "memory"}, f"{family.link}again/")
@@ -78,7 +79,7 @@ def test_a_finding_never_stands_over_a_newer_result(family):
 
 
 def test_a_visit_from_before_the_check_does_not_end_its_need(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     note(family, "none", day=today() - timedelta(30))
     assert Person.objects.get().need == "refer"
     assert "The doctor found nothing" not in family.open(family.link).content.decode()
@@ -112,7 +113,7 @@ def test_mild_impairment_with_no_check_here_can_start_one(family):
 
 
 def test_a_relative_reads_the_finding_but_gets_no_private_link(family, other_phone):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     note(family, "dementia")
     reader = Link.objects.create(journey=Journey.objects.get(), kind="reader")
     other_phone.open(f"/c/{reader.token}/after/")

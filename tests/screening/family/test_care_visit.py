@@ -13,6 +13,7 @@ from screening.records.reports import screening_report
 from tests.support.answers import UK_WOMAN, memory_answers
 from tests.support.factories import AccountFactory, make_referral, make_screening
 from tests.support.reports import entry, pdf_pages, pdf_words, section, words
+from tests.support.shortcuts import quick_check
 
 pytestmark = pytest.mark.clinic
 NOTHING = {**UK_WOMAN, "age": 80, "setbacks": [], "daily_problems": [], "carer_strain": []}
@@ -65,7 +66,7 @@ def check_in(family, **answers):
 
 
 def test_a_family_checks_in_and_is_never_asked_about_harm(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     link = family.link
     assert family.client.get(f"{link}care/setbacks/").status_code == 404
     family.post({"finding": "dementia"}, f"{link}doctor/")
@@ -85,7 +86,7 @@ def test_a_family_checks_in_and_is_never_asked_about_harm(family):
 
 
 def test_a_check_in_does_not_hide_the_need_once_the_diagnosis_is_taken_back(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     link = family.link
     family.post({"finding": "dementia"}, f"{link}doctor/")
     check_in(family)
@@ -97,7 +98,7 @@ def test_a_check_in_does_not_hide_the_need_once_the_diagnosis_is_taken_back(fami
 
 
 def test_earlier_results_stay_within_reach_of_a_check_in(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     link = family.link
     family.fill("plan", memory_answers())
     family.post({"finding": "dementia"}, f"{link}doctor/")
@@ -114,7 +115,7 @@ def test_earlier_results_stay_within_reach_of_a_check_in(family):
     ("setbacks", "said"), [([], "The doctor found nothing"), (["falls"], "back to the clinic")]
 )
 def test_a_corrected_diagnosis_leads_unless_a_check_in_needs_the_clinic(family, setbacks, said):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     link = family.link
     family.post({"finding": "none"}, f"{link}doctor/")
     family.post({"finding": "dementia"}, f"{link}doctor/")

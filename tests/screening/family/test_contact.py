@@ -10,11 +10,11 @@ from screening.family.standing import Standing
 from screening.records import lists, services
 from screening.records.models import Journey, Link, Person, Screening
 from screening.records.retention import remove_expired
-from tests.screening.family.shortcuts import quick_check
 from tests.screening.family.test_care_visit import NOTHING, check_in
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.reports import pdf_words, plain
+from tests.support.shortcuts import quick_check
 from tests.support.sync_client import SyncClient
 
 pytestmark = pytest.mark.clinic
@@ -38,12 +38,6 @@ def reviewer(site):
 def report_danger(family, site):
     family.start("changes", home=f"/s/{site.code}/")
     family.post({"urgent_signs": "danger"})
-
-
-def check(family, site, answers):
-    family.start("changes", home=f"/s/{site.code}/")
-    family.answer_all(answers)
-    family.both_halves(answers)
 
 
 def ask(family, site, **changes):
@@ -105,7 +99,7 @@ def test_a_family_in_danger_asks_and_the_workers_referral_reaches_its_page_and_p
 
 
 def test_a_request_is_due_at_once_whatever_the_check_or_the_doctor_said(family, site):
-    check(family, site, memory_answers())
+    quick_check(family, memory_answers(), site)
     assert lists_with_them() == set()
     ask(family, site)
     ask(family, site, phone="91234 56789")
@@ -116,7 +110,7 @@ def test_a_request_is_due_at_once_whatever_the_check_or_the_doctor_said(family, 
 
 
 def test_a_request_is_no_need_for_a_doctor_and_ends_with_the_call(family, site, reviewer):
-    check(family, site, memory_answers())
+    quick_check(family, memory_answers(), site)
     ask(family, site)
     assert lists_with_them() == {lists.asked_for_contact, lists.without_worker}
     assert reviewer.get("/staff/lists/asked/").context["rows"][0][1] == "Call the family"
@@ -146,13 +140,13 @@ def test_a_request_that_cannot_be_acted_on_is_refused_and_nothing_is_lost(
 
 
 def test_there_is_no_one_to_ask_without_a_site(family):
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     assert "health worker to call" not in family.text
     assert family.open(f"{family.link}contact/").status_code == 404
 
 
 def test_a_request_can_be_taken_back_until_a_worker_has_it(family, site, reviewer, worker):
-    check(family, site, memory_answers())
+    quick_check(family, memory_answers(), site)
     link = family.link
     ask(family, site)
     family.post({"withdraw": 1}, f"{link}contact/")
@@ -168,7 +162,7 @@ def test_a_request_can_be_taken_back_until_a_worker_has_it(family, site, reviewe
 def test_the_end_of_a_link_takes_nobody_off_a_workers_list(
     family, site, reviewer, worker, ending, is_taken_up
 ):
-    check(family, site, memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13), site)
     ask(family, site)
     if is_taken_up:
         give_to(reviewer, worker)
@@ -188,7 +182,7 @@ def test_the_end_of_a_link_takes_nobody_off_a_workers_list(
 def test_a_clinicians_finding_and_line_reach_the_family_and_a_reviewers_note_does_not(
     family, site, reviewer
 ):
-    check(family, site, memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13), site)
     ask(family, site)
     by = {"person": Person.objects.get(), "actor": reviewer.account}
     by["referral"] = services.refer(facility=site.facility_set.get(), **by)
@@ -202,7 +196,7 @@ def test_a_clinicians_finding_and_line_reach_the_family_and_a_reviewers_note_doe
 
 
 def test_nothing_of_a_workers_visit_is_on_the_familys_pages_or_pdf(family, site, reviewer, worker):
-    check(family, site, memory_answers())
+    quick_check(family, memory_answers(), site)
     link = family.link
     ask(family, site)
     give_to(reviewer, worker)

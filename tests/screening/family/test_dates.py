@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
-from tests.screening.family.shortcuts import quick_check
 from tests.support.answers import memory_answers
 from tests.support.reports import pdf_words, plain
+from tests.support.shortcuts import quick_check
 
 
 def test_a_date_is_written_as_the_language_writes_it(family, monkeypatch):

@@ -11,6 +11,7 @@ from screening.records.models import Journey, Link, Screening
 from screening.records.retention import remove_expired
 from tests.support.answers import UK_WOMAN, memory_answers, risk_answers
 from tests.support.reports import plain
+from tests.support.shortcuts import quick_check
 
 WORRYING = memory_answers(3, 13)
 
@@ -47,7 +48,7 @@ def test_thinking_ahead_says_which_form_applies_why_and_how_long_it_takes(family
 
 @pytest.mark.parametrize("begun", ["risk/", "again/", "memory/iqcode_16/"])
 def test_the_link_leads_to_the_result_and_what_is_unfinished_can_be_given_up(family, begun):
-    family.memory_check(WORRYING)
+    quick_check(family, WORRYING)
     before = Journey.objects.values("answers", "screening_ids").get()
     family.post({"iqcode_16": 5}, family.link + begun)
     if family.step:
@@ -136,7 +137,7 @@ def test_a_second_tap_on_send_or_delete_ends_where_the_first_did(family, other_p
 
 
 def test_a_repeat_begun_on_a_results_last_day_has_a_drafts_time_and_no_more(family):
-    family.memory_check(WORRYING)
+    quick_check(family, WORRYING)
     family.post({}, f"{family.link}again/")
     family.answer_all(WORRYING | {"age": 83})
     Journey.objects.update(last_result_at=timezone.now() - timedelta(400))

@@ -10,10 +10,10 @@ from questionnaires.models import questionnaire_of
 from questionnaires.validation import check
 from screening.records import services
 from screening.records.models import Journey, Link, Revision, Screening
-from tests.screening.family.shortcuts import printed
 from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.factories import AccountFactory
 from tests.support.reports import plain
+from tests.support.shortcuts import printed, quick_check
 
 WORRYING = memory_answers(3, 13)
 AGED_65 = {"age": 65, "education_years": 14}
@@ -101,7 +101,7 @@ def test_the_words_count_only_within_20_minutes(family, wait, minutes, recalled)
 
 @pytest.mark.parametrize("repeated", [0, "unknown"])
 def test_words_that_were_not_repeated_are_not_asked_for_or_counted(family, repeated):
-    family.memory_check(memory_answers(words_recalled=0))
+    quick_check(family, memory_answers(words_recalled=0))
     change(family, "memory", words_repeated=repeated)
     assert "words_recalled" not in stored("memory")
     family.open(f"{family.link}memory/words_recalled/")
@@ -109,7 +109,7 @@ def test_words_that_were_not_repeated_are_not_asked_for_or_counted(family, repea
 
 
 def test_a_family_that_came_with_changes_is_told_to_mention_them(family):
-    family.memory_check(memory_answers())
+    quick_check(family, memory_answers())
     assert "no clear signs" in family.text and "Still tell a doctor" in family.text
 
 
@@ -189,7 +189,7 @@ def test_a_later_half_that_softens_the_advice_says_so(family):
 
 
 def test_a_reviewers_correction_is_told_and_outlasts_the_familys_own(family):
-    family.memory_check(memory_answers(iqcode_2=5, iqcode_3=5))
+    quick_check(family, memory_answers(iqcode_2=5, iqcode_3=5))
     screening, reviewer = Screening.objects.get(), AccountFactory(role="admin", first_name="Test")
     corrected = check("memory", screening.answers | {"iqcode_2": 3, "iqcode_3": 3})
     services.correct(screening=screening, checked=corrected, actor=reviewer)
@@ -230,7 +230,7 @@ def test_a_draft_of_the_first_version_is_finished_and_scored_on_it(family):
 
 
 def test_an_old_result_says_that_the_advice_is_now_stronger_and_is_not_changed(family):
-    family.memory_check(memory_answers(iqcode_2=5, iqcode_3=5))
+    quick_check(family, memory_answers(iqcode_2=5, iqcode_3=5))
     old = Revision.objects.get().result | {"advice": "no_signs"}
     old["detail"] = {"reasons": [], "doubts": []}
     Revision.objects.update(result=old)

@@ -10,6 +10,7 @@ from screening.records.models import Journey, Link, Person, Screening
 from screening.records.retention import remove_expired
 from tests.support.answers import memory_answers
 from tests.support.factories import make_screening
+from tests.support.shortcuts import quick_check
 
 ANSWERS = memory_answers(3, 13, examples="A private example")
 PATHS = [
@@ -29,7 +30,7 @@ OPENS = {
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", OPENS)
 def test_a_shared_link_opens_only_its_own_pages_and_never_reveals_the_private_one(family, kind):
-    family.memory_check(ANSWERS)
+    quick_check(family, ANSWERS)
     token = Link.objects.create(journey=Journey.objects.get(), kind=kind).token
     opens = {*OPENS[kind], *NOTICES}
     for path in PATHS:
@@ -41,7 +42,7 @@ def test_a_shared_link_opens_only_its_own_pages_and_never_reveals_the_private_on
 
 
 def test_a_read_only_link_can_be_withdrawn(family, other_phone):
-    family.memory_check(ANSWERS)
+    quick_check(family, ANSWERS)
     family.post({}, f"{family.link}share/")
     reader = f"/c/{Link.objects.get(kind='reader').token}/"
     other_phone.open(reader)
@@ -52,7 +53,7 @@ def test_a_read_only_link_can_be_withdrawn(family, other_phone):
 
 @pytest.mark.parametrize("path", ["result/", "report.pdf", "memory/iqcode_1/", "reminder.ics"])
 def test_a_private_page_is_not_cached_indexed_or_named_to_other_sites(family, path):
-    family.memory_check(ANSWERS)
+    quick_check(family, ANSWERS)
     headers = family.client.get(family.link + path).headers
     assert "no-store" in headers["Cache-Control"] and "noindex" in headers["X-Robots-Tag"]
     assert headers["Referrer-Policy"] == "same-origin"
@@ -90,7 +91,7 @@ def test_a_draft_is_removed_after_30_days(family, days, is_kept):
 def test_a_result_is_removed_after_13_months_and_a_workers_visit_is_not(family, days, is_kept):
     long_ago = timezone.now() - timedelta(days)
     make_screening(received_at=long_ago)
-    family.memory_check(ANSWERS)
+    quick_check(family, ANSWERS)
     Journey.objects.update(changed_at=long_ago, last_result_at=long_ago)
     remove_expired()
     assert Screening.objects.filter(source="family").exists() == is_kept

@@ -16,6 +16,7 @@ from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import RemoteFamily, complete_memory_check
 from tests.support.reports import pdf_words, plain
+from tests.support.shortcuts import quick_check
 
 
 def numbers_in_the_red_box(html):
@@ -29,7 +30,7 @@ def href(html, words):
 
 def test_the_operator_is_named_on_every_page_and_every_sheet(family, settings):
     settings.OPERATOR_NAME, settings.OPERATOR_CONTACT = "Hill <Valley>", "help@example.org"
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     link = family.link
     for path in ["/", "/about/", "/staff/login/", "/nowhere/", f"{link}result/"]:
         family.open(path)
@@ -65,7 +66,7 @@ def test_about_quotes_the_advices_figures_from_the_models_card(family):
     card = (ROOT / "modeling/bundled/memory/card.md").read_text()
     row = re.search(r"`see_doctor` \| ([\d.]+) .*? \| ([\d.]+) ", card)
     found, cleared = (round(100 * float(figure)) for figure in row.groups())
-    family.memory_check(memory_answers())
+    quick_check(family, memory_answers())
     family.open(href(family.text, "How this check works"))
     text = plain(family.text)
     assert f"told about {found} to see a doctor, and missed about {100 - found}" in text
@@ -148,14 +149,14 @@ def test_the_urgent_card_never_guesses_against_their_word(
     [("GB", "their GP"), ("US", "primary care"), ("IN", "ASHA"), ("ZZ", "usual doctor, or")],
 )
 def test_whom_to_book_with_follows_the_country_on_the_page_and_the_pdf(family, country, whom):
-    family.memory_check(memory_answers(3, 13, country=country))
+    quick_check(family, memory_answers(3, 13, country=country))
     assert whom in plain(family.text)
     assert whom in pdf_words(family.open(f"{family.link}report.pdf").content)[0]
 
 
 def test_the_message_carries_the_urgency_and_their_words_but_no_link(family):
     answers = memory_answers(3, 13, onset="weeks", examples="Left <the> tap on")
-    family.memory_check(answers, name="Rose Hill")
+    quick_check(family, answers, name="Rose Hill")
     message = plain(re.search(r'<div class="copy".*?</div>', family.text, re.S)[0])
     for part in ["Rose Hill, aged 82", "in the next few days", "Left <the> tap on"]:
         assert part in message

@@ -10,8 +10,8 @@ from django.utils import timezone
 from questionnaires.forms import NONE
 from screening.records.models import Journey, Link, Screening
 from screening.records.retention import drop_abandoned_forms
-from tests.screening.family.shortcuts import finish_at_once, printed, quick_check
 from tests.support.answers import memory_answers, risk_answers
+from tests.support.shortcuts import finish_at_once, printed, quick_check
 
 WELL, DAY = memory_answers(), 86_400_000
 URGENT, UNUSED = "This needs medical help now", "Some newer answers are not in this result yet"

@@ -4,12 +4,12 @@ import pytest
 
 from screening.records import services
 from screening.records.models import Fact, Person, Screening
-from tests.screening.family.shortcuts import finish_at_once, printed, quick_check
 from tests.screening.family.test_contact import ask
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician
 from tests.support.reports import plain
+from tests.support.shortcuts import finish_at_once, printed, quick_check
 
 pytestmark = pytest.mark.clinic
 

@@ -8,6 +8,7 @@ from screening.records.models import Account, HelpLineEdit, Site
 from tests.support.answers import memory_answers
 from tests.support.journey import ClientFamily
 from tests.support.reports import pdf_words, plain
+from tests.support.shortcuts import quick_check
 
 PAGE = "/staff/help-lines/GB/"
 
@@ -30,7 +31,7 @@ def as_loaded(client, page=PAGE):
 
 def test_an_edit_reaches_the_page_the_pdf_and_the_phones(admin):
     family, phone = ClientFamily(Client()), Client()
-    family.memory_check(memory_answers(3, 13))
+    quick_check(family, memory_answers(3, 13))
     old_release = phone.get("/field/service-worker.js").content
     edit = {"dementia-number": "0808 808 3000", "dementia-organisation": "Alzheimer Scotland"}
     admin.post(PAGE, as_loaded(admin) | edit | {"advice-number": ""})
