@@ -22,7 +22,7 @@ class RejectedFilters(Filters):
 @requires(Permission.VIEW_RECORDS)
 def records(request: StaffRequest) -> HttpResponse:
     filters = RejectedFilters(
-        request, scope.rejected_records_of(request.user).order_by("-received_at")
+        request, scope.rejected_records_of(request.user).order_by("-received_at", "pk")
     )
     page = page_of(request, filters.matching, lambda rows: rows.select_related("phone__worker"))
     return render(request, "review/rejected_records.html", {"filters": filters, "page": page})

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils.translation import gettext_lazy as _
 from django_filters import NumberFilter
 
@@ -67,6 +67,8 @@ class ReferralFilters(Filters):
     diagnosis = several(_("Diagnosis"), Referral.Diagnosis.choices)
 
     def __init__(self, request: StaffRequest) -> None:
-        super().__init__(request, scope.referrals_of(request.user).order_by("-due_on"))
+        # No index has this order, so PostgreSQL starts from one worker's few, not from every day.
+        latest = F("due_on").desc(nulls_last=True) if request.GET.get("worker") else "-due_on"
+        super().__init__(request, scope.referrals_of(request.user).order_by(latest, "pk"))
         self.data = request.GET.copy()
         self.data.setdefault("state", "all" if "diagnosis" in self.data else "overdue")

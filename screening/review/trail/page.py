@@ -43,7 +43,7 @@ class TrailFilters(Filters):
 
 @requires(Permission.VIEW_AUDIT)
 def trail(request: StaffRequest) -> HttpResponse:
-    filters = TrailFilters(request, AuditEvent.objects.order_by("-at"))
+    filters = TrailFilters(request, AuditEvent.objects.order_by("-at", "-pk"))
     filters.filters["actor"].extra["choices"] = account_choices(Account.objects.all())
     page = page_of(request, filters.matching, lambda rows: rows.select_related("actor"))
     return render(
