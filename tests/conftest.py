@@ -9,6 +9,7 @@ from hypothesis import settings
 
 from tests.support.browser import PHONE, chromium
 from tests.support.only_services_write import guard
+from tests.support.same_start import reset_draws_and_names, wait_if_midnight_is_within
 from tests.support.server import Server, Service
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
@@ -22,10 +23,11 @@ def pytest_addoption(parser):
     parser.addoption("--quick", action="store_true", help="no browser, service or long fit")
 
 
-def pytest_collection_modifyitems(config, items):
-    def is_quick(item):
-        return NOT_QUICK.isdisjoint([*item.fixturenames, *(m.name for m in item.iter_markers())])
+def is_quick(item):
+    return NOT_QUICK.isdisjoint([*item.fixturenames, *(m.name for m in item.iter_markers())])
 
+
+def pytest_collection_modifyitems(config, items):
     if config.getoption("--quick"):
         config.hook.pytest_deselected(items=[item for item in items if not is_quick(item)])
         items[:] = filter(is_quick, items)
@@ -43,6 +45,12 @@ def no_service_when_quick(pytestconfig):
         if pytestconfig.getoption("--quick"):
             patch.setattr(Service, "start", lambda _: pytest.skip("needs a service"))
         yield
+
+
+@pytest.fixture(autouse=True)
+def same_start(request):
+    wait_if_midnight_is_within(seconds=10 if is_quick(request.node) else 30)
+    reset_draws_and_names()
 
 
 @pytest.fixture(autouse=True)

@@ -133,7 +133,7 @@ def test_an_unidentified_export_holds_nothing_that_leads_to_a_person(desk, refer
 
     secrets = [
         *("Sita", "temple", "07700900123", str(person.pk), r"\b107\b"),
-        *(["46190"] if kind == "xlsx" else ["2026-06-17", "1919-03-04"]),
+        *([r"\b46190\b"] if kind == "xlsx" else ["2026-06-17", "1919-03-04"]),
         *([] if kind == "fhir" else ["Mill", "kavita", person.village.name, str(screening.pk)]),
         *([] if kind == "fhir" else [referral.facility.name]),
     ]

@@ -81,8 +81,8 @@ def test_a_check_of_the_wrong_person_takes_its_need_to_the_right_one(reviewer, v
     assert "withdrawn as a mistake" in reviewer.get(f"/staff/screenings/{screening.pk}/").text
 
 
-def test_a_corrected_age_and_sex_are_offered_to_the_screening(reviewer, visit):
-    screening = visit()
+def test_a_corrected_age_and_sex_are_offered_to_the_screening(reviewer, visit, site):
+    screening = visit(taken_on=site.today())
     address = f"/staff/people/{screening.person_id}/edit/"
     assert "18 to 120" in submit(reviewer, address, age=820).text
     saved = submit(reviewer, address, age=67, sex="male")

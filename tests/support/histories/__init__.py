@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from random import Random
 from unittest.mock import patch
 
@@ -21,6 +21,12 @@ class Clock(datetime):
     def now(cls, tz=None):
         return datetime.now(tz) + cls.ahead
 
+    @classmethod
+    def start(cls):
+        """Always at one hour, so that a seed's history meets midnight at the same step."""
+        now = datetime.now(UTC)
+        cls.ahead = (now.replace(hour=15, minute=0, second=0) - now) % timedelta(days=1)
+
 
 def run(*, seeds, steps, restore_every, cases_file):
     """Prints what was done and checked. `cases_file` gets the phones' facts with their steps."""
@@ -31,7 +37,7 @@ def run(*, seeds, steps, restore_every, cases_file):
         override_settings(ALLOWED_HOSTS=["*"], **quick),
     ):
         for seed in seeds:
-            Clock.ahead = timedelta()
+            Clock.start()
             district = District(Random(seed), Clock, counts)
             try:
                 live(district, steps, restores=seed % restore_every == 0, cases=cases)
