@@ -5,7 +5,7 @@ import shutil
 from contextlib import contextmanager
 
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 PHONE = {"viewport": {"width": 360, "height": 720}}
 LAUNCH = {
@@ -19,6 +19,9 @@ LAUNCH = {
 }
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa", "best-practice"]
 
+# As long as a click may wait. The usual 5 seconds can pass on a busy machine.
+expect.set_options(timeout=30_000)
+
 
 @contextmanager
 def chromium():
@@ -27,6 +30,7 @@ def chromium():
 
 
 def axe_violations(page):
+    page.wait_for_load_state()  # a click returns before the next page has its styles
     found = Axe().run(page, options={"runOnly": RULES, "resultTypes": ["violations"]})
     return [
         f"{violation['id']}: {node['html'][:120]}"

@@ -16,9 +16,17 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 def free_port():
-    with socket.socket() as listener:
-        listener.bind(("127.0.0.1", 0))
-        return listener.getsockname()[1]
+    """Ours until this process ends, however late its service starts and however often it stops.
+
+    The system hands out no port this low, and other test processes see its neighbour held.
+    """
+    for port in range(20_000, 32_000, 2):
+        with suppress(OSError), socket.socket() as neighbour, socket.socket() as trial:
+            neighbour.bind(("127.0.0.1", port + 1))
+            trial.bind(("127.0.0.1", port))
+            neighbour.detach()
+            return port
+    raise OSError("No port is free.")
 
 
 def wait_until(condition, what, seconds=90):

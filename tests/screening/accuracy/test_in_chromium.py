@@ -17,6 +17,7 @@ AccountFactory(username="admin", role="admin")
 
 
 def assert_usable(page):
+    page.wait_for_load_state()
     assert Axe().run(page).violations_count == 0, page.url
     assert page.evaluate("document.documentElement.scrollWidth <= innerWidth"), page.url
 

@@ -187,12 +187,18 @@ urlpatterns = [path("", login_not_required(lambda request: {}))]"""
     server.command.append("--debug")
 
     def shows(error):
-        with suppress(requests.ConnectionError):
+        with suppress(requests.RequestException):
             return error in requests.get(server.url).text
+
+    def has_reloaded():
+        # An edit is missed until it first looks, and one made while it starts would stop it again.
+        if shows("ZeroDivisionError"):
+            urls.write_text(source.format("[][0]"))
+        return shows("IndexError")
 
     with server:
         assert shows("ZeroDivisionError")
-        wait_until(lambda: urls.write_text(source.format("[][0]")) and shows("IndexError"), "it")
+        wait_until(has_reloaded, "the edit to show")
 
 
 def pdfs_let_through(*servers):

@@ -80,7 +80,8 @@ def test_requiring_a_second_factor_ends_sessions_and_a_password_alone_opens_none
     assert is_signed_in(client)
 
 
-def test_a_code_works_once_and_the_key_is_shown_again_only_after_a_reset(admin):
+def test_a_code_works_once_and_the_key_is_shown_again_only_after_a_reset(admin, settings):
+    settings.OTP_TOTP_THROTTLE_FACTOR = 600  # the usual second's wait could end before it is seen
     account, first, second = AccountFactory(needs_second_factor=True), Client(), Client()
     for client in (first, second):
         try_password(client, account)
