@@ -16,7 +16,7 @@ from pathlib import Path
 import psycopg
 import redis
 
-from tests.support.server import ROOT, Service, free_port
+from tests.support.server import ROOT, Server, Service, free_port
 
 
 def postgres_program(name):
@@ -26,6 +26,8 @@ def postgres_program(name):
 
 
 class Postgres(Service):
+    migrated_dump = b""
+
     def __init__(self, folder=None):
         """`folder` may hold the data of an earlier one."""
         # Not under pytest's folder, which the postgres user may not enter.
@@ -58,6 +60,18 @@ class Postgres(Service):
         name = f"test_{uuid.uuid4().hex}"
         self.execute(f"CREATE DATABASE {name}")
         return self.url_of(name)
+
+    def migrated_database(self):
+        """Every migration takes seconds, so the first such database is dumped for the others."""
+        url = self.new_database()
+        if Postgres.migrated_dump:
+            load = [postgres_program("psql"), "--no-psqlrc", "--set=ON_ERROR_STOP=1", "-1f-", url]
+            subprocess.run(load, input=self.migrated_dump, check=True, capture_output=True)
+        else:
+            with tempfile.TemporaryDirectory() as folder:
+                Server(folder, DATABASE_URL=url).manage("migrate")
+            Postgres.migrated_dump = subprocess.check_output([postgres_program("pg_dump"), url])
+        return url
 
     def answers(self):
         with suppress(psycopg.OperationalError), psycopg.connect(self.url):

@@ -63,7 +63,7 @@ def test_an_import_and_an_export_without_redis(demo):
 def test_an_import_and_an_export_through_redis_celery_and_postgresql(tmp_path):
     with ExitStack() as running:
         postgres, redis = running.enter_context(Postgres()), running.enter_context(Redis())
-        server = Server(tmp_path, DATABASE_URL=postgres.new_database(), REDIS_URL=redis.url)
+        server = Server(tmp_path, DATABASE_URL=postgres.migrated_database(), REDIS_URL=redis.url)
         desk = RemoteDesk(running.enter_context(filled(server)), "demo-admin", server.password)
         month = desk.page("/staff/monthly-report/").html.split('" selected')[0][-10:]
         report = desk.start("/staff/monthly-report/", month=month, version="exact")

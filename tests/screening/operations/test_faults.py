@@ -41,7 +41,7 @@ def district(tmp_path_factory):
     """Two web servers and a worker that share nothing but PostgreSQL, Redis and the secret key."""
     with ExitStack() as running:
         postgres, redis = running.enter_context(Postgres()), running.enter_context(Redis())
-        shared = {"DATABASE_URL": postgres.new_database(), "REDIS_URL": redis.url}
+        shared = {"DATABASE_URL": postgres.migrated_database(), "REDIS_URL": redis.url}
         shared |= {"SECRET_KEY": os.urandom(32).hex(), "WEB_PROCESSES": "1", **IMPATIENT}
         *servers, elsewhere = (Server(tmp_path_factory.mktemp("host"), **shared) for _ in range(3))
         password = fill(elsewhere, SCREENINGS_BEFORE)

@@ -17,7 +17,7 @@ pytestmark = pytest.mark.services
 def phone(tmp_path_factory):
     """On PostgreSQL, which refuses text and numbers that SQLite would take."""
     with Postgres() as postgres:
-        place = {"DATABASE_URL": postgres.new_database(), "WEB_PROCESSES": "1"}
+        place = {"DATABASE_URL": postgres.migrated_database(), "WEB_PROCESSES": "1"}
         server = Server(tmp_path_factory.mktemp("site"), **place)
         password = fill(server, 10)
         with server:

@@ -49,11 +49,11 @@ def site(tmp_path_factory):
 
 @pytest.mark.parametrize("database", ["SQLite", "PostgreSQL"])
 def test_a_backup_under_load_brings_back_a_lost_machine(tmp_path, postgres, database):
-    def machine(name):
-        place = {"DATABASE_URL": postgres.new_database()} if database == "PostgreSQL" else {}
+    def machine(name, make_database):
+        place = {"DATABASE_URL": make_database()} if database == "PostgreSQL" else {}
         return Server(tmp_path / name, WEB_PROCESSES="1", **place)
 
-    lost, new = machine("lost"), machine("new")
+    lost, new = machine("lost", postgres.migrated_database), machine("new", postgres.new_database)
     password = fill(lost, 20)
     with lost:
         family, fleet = complete_memory_check(lost.url), Fleet([lost], password, phones=2)

@@ -29,9 +29,9 @@ def lived(request, tmp_path_factory):
     with ExitStack() as stack:
         environment = {}
         if request.param == "postgresql":
-            environment["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
+            environment["DATABASE_URL"] = stack.enter_context(Postgres()).migrated_database()
         server = Server(folder, **environment)
-        server.manage("migrate")
+        server.skip_migrating()
         printed = server.python(
             "from pathlib import Path; from tests.support.histories import run\n"
             f"run(seeds=range({first_seed}, {first_seed + HISTORIES}), steps={STEPS},"

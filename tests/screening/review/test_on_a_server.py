@@ -69,9 +69,13 @@ def test_an_erasure_during_a_long_read_is_finished_when_the_read_ends(programme)
     wait_until(lambda: not files_holding(programme, "Readmark"), "the files", seconds=30)
 
 
-@pytest.fixture
-def on_postgresql(tmp_path):
-    with Postgres() as postgres, Server(tmp_path, DATABASE_URL=postgres.new_database()) as server:
+@pytest.fixture(scope="module")
+def on_postgresql(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("postgresql")
+    with (
+        Postgres() as postgres,
+        Server(folder, DATABASE_URL=postgres.migrated_database()) as server,
+    ):
         server.python(PROGRAMME)
         yield server
 

@@ -26,7 +26,7 @@ def running(request, tmp_path_factory):
     with ExitStack() as stack:
         environment = {}
         if request.param == "postgresql":
-            environment["DATABASE_URL"] = stack.enter_context(Postgres()).new_database()
+            environment["DATABASE_URL"] = stack.enter_context(Postgres()).migrated_database()
         server = stack.enter_context(Server(tmp_path_factory.mktemp("races"), **environment))
         office = stack.enter_context(Office(server))
         office("AccountFactory(username='admin', role='admin').pk")
