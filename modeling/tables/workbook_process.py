@@ -30,6 +30,10 @@ NO_VALUE = rb"<v ?/>|<v></v>|"
 
 # The columns, by row, of a sheet's formulas that have no result.
 Gaps = dict[int, list[int]]
+# The row and column of a merged cell's first and last corners.
+Merge = tuple[tuple[int, int], tuple[int, int]]
+ODS = "{urn:oasis:names:tc:opendocument:xmlns:table:1.0}"
+SPANS_ROWS = re.compile(rb"""number-rows-spanned=["'](?!1["'])""")
 # A spreadsheet keeps 15 digits of a number.
 TOO_LONG = 10**15
 
@@ -52,18 +56,13 @@ class Texts(dict[object, str]):
         return written
 
 
-def survey(content: bytes) -> tuple[dict[str, Gaps], set[str]]:
+def survey(archive: zipfile.ZipFile) -> tuple[dict[str, Gaps], set[str]]:
     """
     Of an XLSX: its uncalculated formulas, which the parser would give as a blank or a 0, and the
     sheets with merged cells, since the parser reads a whole sheet again to list those.
     """
     gaps: dict[str, Gaps] = defaultdict(lambda: defaultdict(list))
     with_merges: set[str] = set()
-    if not zipfile.is_zipfile(io.BytesIO(content)) or not content.startswith(b"PK"):
-        return gaps, with_merges
-    archive = zipfile.ZipFile(io.BytesIO(content))
-    if "xl/workbook.xml" not in archive.namelist():
-        return gaps, with_merges
     book = archive.read("xl/workbook.xml")
     # A library that cannot calculate may store 0, and ask for the sums to be done on opening.
     zero = rb"<v>0</v>|" if b'fullCalcOnLoad="1"' in book else b""
@@ -87,6 +86,25 @@ def survey(content: bytes) -> tuple[dict[str, Gaps], set[str]]:
     return gaps, with_merges
 
 
+def ods_merges(content: bytes) -> dict[str, list[Merge]]:
+    """Each sheet's cells that are merged downwards, which the parser does not list for an ODS."""
+    sheets: dict[str, list[Merge]] = {}
+    merges: list[Merge] = []
+    row = column = 0
+    parts = ElementTree.iterparse(io.BytesIO(content)) if SPANS_ROWS.search(content) else ()
+    for _end, part in parts:
+        if part.tag in (f"{ODS}table-cell", f"{ODS}covered-table-cell"):
+            if (span := int(part.get(f"{ODS}number-rows-spanned", 1))) > 1:
+                merges.append(((row, column), (row + span - 1, column)))
+            column += int(part.get(f"{ODS}number-columns-repeated", 1))
+        elif part.tag == f"{ODS}table-row":
+            row, column = row + int(part.get(f"{ODS}number-rows-repeated", 1)), 0
+        elif part.tag == f"{ODS}table":
+            sheets[part.get(f"{ODS}name", "")], merges, row = merges, [], 0
+        part.clear()
+    return sheets
+
+
 def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
     remembered, left = Texts().__getitem__, (sheet.start or (0, 0))[1]
     below = repeat([""] * sheet.width, max(gaps, default=0) - sheet.total_height)
@@ -102,11 +120,13 @@ def rows_of(sheet: CalamineSheet, gaps: Gaps) -> Iterator[list[str]]:
         yield cells
 
 
-def filled_down(sheet: CalamineSheet, rows: Iterator[list[str]]) -> Iterator[list[str]]:
+def filled_down(
+    sheet: CalamineSheet, merged: list[Merge], rows: Iterator[list[str]]
+) -> Iterator[list[str]]:
     """A cell that is merged down several rows, such as their village, holds for each of them."""
     left = (sheet.start or (0, 0))[1]
     starting = defaultdict(list)
-    for (first, column), (last, _column) in sheet.merged_cell_ranges:
+    for (first, column), (last, _column) in merged:
         if 0 <= column - left < sheet.width:
             starting[first].append((column - left, last))
     merges: list[tuple[int, int, str]] = []
@@ -124,12 +144,17 @@ def send(message: object) -> None:
 
 def send_sheets(content: bytes, top_rows: int) -> None:
     workbook = CalamineWorkbook.from_filelike(io.BytesIO(content))
-    gaps, merged = survey(content)
-    if not content.startswith(b"PK"):  # An XLS has them at hand.
-        merged.update(workbook.sheet_names)
+    gaps: dict[str, Gaps] = defaultdict(dict)
+    listed, merges = set(workbook.sheet_names), {}
+    if content.startswith(b"PK"):
+        archive = zipfile.ZipFile(io.BytesIO(content))
+        if "xl/workbook.xml" in archive.namelist():
+            gaps, listed = survey(archive)
+        elif "content.xml" in archive.namelist():
+            listed, merges = set(), ods_merges(archive.read("content.xml"))
     sheets = [
         (
-            workbook.get_sheet_by_name(about.name, load_merged_cells=about.name in merged),
+            workbook.get_sheet_by_name(about.name, load_merged_cells=about.name in listed),
             about.visible,
         )
         for about in workbook.sheets_metadata
@@ -150,8 +175,8 @@ def send_sheets(content: bytes, top_rows: int) -> None:
     )
     for place, (sheet, _visible) in enumerate(sheets):
         rows = rows_of(sheet, gaps[sheet.name])
-        if sheet.name in merged:
-            rows = filled_down(sheet, rows)
+        if merged := sheet.merged_cell_ranges if sheet.name in listed else merges.get(sheet.name):
+            rows = filled_down(sheet, merged, rows)
         while some := list(islice(rows, ROWS_A_LINE)):
             send([place, some])
         send([place, []])

@@ -1,4 +1,5 @@
 import io
+import struct
 import zipfile
 
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import strategies as st
 
 from modeling.tables import Limits, TableError, number, open_table, safe_cell
 from modeling.tables.delimited import BLOCK_BYTES
-from tests.support.spreadsheets import csv_bytes, xlsx_bytes
+from tests.support.spreadsheets import csv_bytes, ods_bytes, xlsx_bytes
 
 HEADER = ["id", "age", "bmi"]
 BODY = [["José", "72", "23,5"], ["Zoë; senior", "80", ""]]
@@ -239,7 +240,55 @@ def merged_xlsx():
     return xlsx_bytes(lines, change=lambda workbook: workbook.active.merge_cells("C3:C5"))
 
 
-@pytest.mark.parametrize("save", [merged_xls, merged_xlsx])
+def merged_ods():
+    saved = io.BytesIO()
+    lines = [[None], [None, *HEADER], [None, "A", 72], [None, "B", None], [None], [None, "C"]]
+    cell = 'office:value-type="string"><text:p>72'
+    with (
+        zipfile.ZipFile(io.BytesIO(ods_bytes(lines))) as plain,
+        zipfile.ZipFile(saved, "w") as book,
+    ):
+        for name in plain.namelist():
+            text = plain.read(name).decode()
+            book.writestr(name, text.replace(cell, f'table:number-rows-spanned="3" {cell}'))
+    return saved.getvalue()
+
+
+def merged_xlsb():
+    """No library writes the format. A record is its kind, its length and its fields."""
+
+    def record(kind, body=b""):
+        start = [kind] if kind < 128 else [kind & 127 | 128, kind >> 7]
+        return bytes([*start, len(body)]) + body
+
+    def words(*numbers):
+        return struct.pack(f"<{len(numbers)}I", *numbers)
+
+    def wide(text):
+        return words(len(text)) + text.encode("utf-16-le")
+
+    sheet = record(129) + record(148, words(1, 5, 1, 3)) + record(145)
+    for row, cells in {1: HEADER, 2: ["A", "72"], 3: ["B"], 5: ["C"]}.items():
+        sheet += record(0, words(row, 0, 0, 0) + b"\0")
+        sheet += b"".join(record(6, words(at, 0) + wide(text)) for at, text in enumerate(cells, 1))
+    sheet += record(146) + record(177, words(1)) + record(176, words(2, 4, 2, 2)) + record(178)
+    listed = record(156, words(0, 1) + wide("rId1") + wide("Camp"))
+    kinds = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
+    link = '<Relationships><Relationship Id="rId1" Type="{}" Target="{}"/></Relationships>'
+    parts = {
+        "_rels/.rels": link.format(f"{kinds}/officeDocument", "xl/workbook.bin"),
+        "xl/_rels/workbook.bin.rels": link.format(f"{kinds}/worksheet", "worksheets/sheet1.bin"),
+        "xl/workbook.bin": record(131) + record(143) + listed + record(144) + record(132),
+        "xl/worksheets/sheet1.bin": sheet + record(130),
+    }
+    saved = io.BytesIO()
+    with zipfile.ZipFile(saved, "w") as book:
+        for name, content in parts.items():
+            book.writestr(name, content)
+    return saved.getvalue()
+
+
+@pytest.mark.parametrize("save", [merged_xls, merged_xlsx, merged_ods, merged_xlsb])
 def test_a_cell_merged_downwards_holds_for_each_row_but_an_empty_one(save):
     assert read(save())[1] == [(3, ["A", "72", ""]), (4, ["B", "72", ""]), (6, ["C", "", ""])]
 
