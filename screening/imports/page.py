@@ -14,7 +14,7 @@ from django.views.decorators.http import require_POST
 from screening import jobs
 from screening.imports.choices import Choices
 from screening.imports.forms import KINDS, PreviewForm, UploadForm
-from screening.imports.work import Upload
+from screening.imports.work import Upload, rows_left_out
 from screening.records import audit, scope
 from screening.records.actions import Action
 from screening.records.models import ImportBatch, Job, Site, StoredFile, Village
@@ -160,7 +160,7 @@ def confirm(request: StaffRequest, pk: UUID) -> HttpResponse:
     is_stale = ImportBatch.objects.filter(site=site, created_at__gt=check.created_at).exists()
     if is_changed or is_stale or preview["obstacles"] or "check" in request.POST:
         return start_check(request, upload, choices)
-    arguments = {"rows": check.done, **check.arguments}
+    arguments = {"rows": check.done, "left_out": rows_left_out(check.outcome), **check.arguments}
     return tasks.start(request, Job.Name.IMPORT, Action.START_IMPORT, **arguments)
 
 

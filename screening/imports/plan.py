@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from datetime import date
+from datetime import date, timedelta
 from functools import cache, partial
 from typing import NamedTuple
 from uuid import UUID
@@ -12,6 +12,7 @@ from pydantic_core import to_json
 
 from modeling.tables import RowNumber, Table
 from questionnaires.models import Answers
+from questionnaires.models.care import CareVisit
 from screening.imports.choices import Choices
 from screening.imports.columns import PEOPLE
 from screening.imports.register import Register, derived_id
@@ -21,7 +22,8 @@ from screening.records.models import Revision, Site
 
 # Each batch is stored in a transaction of its own, short enough not to keep a visit waiting.
 BATCH = 500
-MONTHS = 12
+# No one is screened again so soon with the very same answers. A care visit may be.
+TOO_SOON = timedelta(days=31)
 
 Occasion = tuple[UUID | None, date]
 
@@ -51,18 +53,22 @@ def fingerprint(answers: Answers) -> int:
     return hash(frozenset(given))
 
 
-def refuse_if_turned(row: Row, stored: dict[Occasion, list[Stored]]) -> None:
-    """The same file may have been imported with its days taken for months."""
-    if row.day.day > MONTHS:
-        return
-    turned = date(row.day.year, row.day.day, row.day.month)
-    for each in stored.get((row.person_id, turned), ()):
-        if not each.is_withdrawn and fingerprint(each.answers) == fingerprint(row.checked.answers):
-            cause = _(
-                "This person has these answers on %s. If its day and month were mixed up, undo "
-                "the import that added it."
-            )
-            row.errors["taken_on"] = cause % turned
+def query_date(row: Row, others: list[tuple[date, list[Stored]]], is_frequent: bool) -> None:
+    """The same answers on another day may be one paper, whose date has since been mended."""
+    answers = fingerprint(row.checked.answers)
+    for day, stored in others:
+        if all(each.is_withdrawn or fingerprint(each.answers) != answers for each in stored):
+            continue
+        cause = _(
+            "This person has these answers on %s. If that date was wrong, undo the import that "
+            "added it."
+        )
+        is_turned = (day.year, day.day, day.month) == (row.day.year, row.day.month, row.day.day)
+        if is_turned or (abs(day - row.day) <= TOO_SOON and not is_frequent):
+            way_out = _("If there were two visits, put that one above this row.")
+            row.errors["taken_on"] = f"{cause % day} {way_out}"
+        else:
+            row.notes["taken_on"] = cause % day
 
 
 class Plan:
@@ -73,6 +79,8 @@ class Plan:
         self.id_of_day = cache(partial(derived_id, site.pk))
         # The first row for each person and day, and its answers.
         self.earlier: dict[Occasion, tuple[RowNumber, int]] = {}
+        # The stored screenings that the file gives too, so that they are no other row's paper.
+        self.repeated: set[Occasion] = set()
 
     def batches(self) -> Iterator[list[Row]]:
         for lines in batches(self.table.rows, BATCH):
@@ -82,12 +90,21 @@ class Plan:
                     self.register.place(row)
             placed = [row for row in batch if row.person_id and not row.errors]
             stored = self.stored_answers(placed)
+            if stored:
+                self.query_dates(placed, stored)
             for row in placed:
-                if stored and (row.person_id, row.day) not in stored:
-                    refuse_if_turned(row, stored)
                 if not row.errors:
                     self.settle(row, stored.get((row.person_id, row.day), []))
             yield batch
+
+    def query_dates(self, batch: list[Row], stored: dict[Occasion, list[Stored]]) -> None:
+        self.repeated |= stored.keys() & {(row.person_id, row.day) for row in batch}
+        others = defaultdict(list)
+        for person, day in sorted(stored.keys() - self.repeated):
+            others[person].append((day, stored[person, day]))
+        for row in batch:
+            if row.person_id in others and (row.person_id, row.day) not in stored:
+                query_date(row, others[row.person_id], self.kind == CareVisit.slug)
 
     def stored_answers(self, batch: list[Row]) -> dict[Occasion, list[Stored]]:
         undone = self.register.undone

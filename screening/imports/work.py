@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import replace
 from itertools import chain, islice
@@ -19,7 +19,7 @@ from screening.imports.plan import Plan
 from screening.imports.preview import SAMPLED_ROWS, Preview, columns_of, tally
 from screening.imports.rows import Row
 from screening.records import bulk, scope, services
-from screening.records.models import Account, ImportBatch, Person, Screening, Site, StoredFile
+from screening.records.models import Account, ImportBatch, Job, Person, Screening, Site, StoredFile
 from screening.records.permissions import Permission
 from screening.staff import spreadsheets
 from screening.staff.tasks import PREVIEW
@@ -125,8 +125,23 @@ def store(batch: list[Row], plan: Plan, run: jobs.Run) -> None:
         services.store_import(batch=record, rows=rows)
 
 
-def import_file(run: jobs.Run, rows: int, **arguments: Any) -> dict[str, int]:
+def rows_left_out(counts: Mapping[str, int]) -> int:
+    return counts.get("faulty", 0) + counts.get("waiting", 0)
+
+
+def require_turn(run: jobs.Run, site_id: int) -> None:
+    """Two at once could not see each other's people, and might give one number to two of them."""
+    unfinished = Job.objects.filter(name=Job.Name.IMPORT, state__in=Job.UNFINISHED)
+    if unfinished.filter(arguments__site=site_id, created_at__lt=run.job.created_at).exists():
+        raise jobs.JobFailed(
+            _("Another import is adding to this site. Upload the file again when it has finished.")
+        )
+
+
+def import_file(run: jobs.Run, rows: int, left_out: int = 0, **arguments: Any) -> dict[str, int]:
+    """`rows` and `left_out` are as its preview showed them."""
     upload, counts = Upload(**arguments), Counter[str]()
+    require_turn(run, upload.site)
     with bulk.larger_cache(megabytes=40), opened(run, upload) as (table, site, choices):
         for obstacle in columns.obstacles(upload.kind, table, choices.columns):
             raise jobs.JobFailed(obstacle)
@@ -135,6 +150,12 @@ def import_file(run: jobs.Run, rows: int, **arguments: Any) -> dict[str, int]:
             run.progress(counts["rows"], rows)
             store(batch, plan, run)
             tally(counts, batch)
+    # Such as a row with an urgent sign, whose look-alike a phone has since registered.
+    if (unseen := rows_left_out(counts) - left_out) > 0:
+        raise jobs.JobFailed(
+            _("Records changed after the preview, so more rows were left out than it showed: %s.")
+            % unseen
+        )
     return dict(counts)
 
 

@@ -1,10 +1,14 @@
 """Registers as clerks lay them out, and as spreadsheets spoil them."""
 
+import re
+
 import pytest
 
+from screening.imports import work
 from screening.records.models import Screening
 from tests.screening.imports.test_asking import answer, as_csv, paper, people
-from tests.support.factories import VillageFactory
+from tests.support.factories import PersonFactory, VillageFactory
+from tests.support.jobs import run_waiting_jobs
 from tests.support.spreadsheets import xlsx_bytes
 
 pytestmark = pytest.mark.review
@@ -115,3 +119,56 @@ def test_a_preview_that_another_import_has_overtaken_is_checked_again(desk, site
     checked.confirm(others="same").confirm()
 
     assert (people().count(), Screening.objects.filter(advice="urgent").count()) == (1, 1)
+
+
+@pytest.mark.parametrize("mended", ["2026-06-15", "2026-05-25"])
+def test_a_file_with_a_mended_date_doubles_no_screening(desk, site, mended):
+    desk.preview(as_csv(paper()), site.pk).confirm()
+
+    preview = desk.preview(as_csv(paper(taken_on=mended)), site.pk)
+    preview.confirm()
+
+    assert "has these answers on 2026-06-25" in preview.text
+    assert Screening.objects.count() == 1
+
+
+def test_equal_answers_are_another_visit_months_later_or_beside_the_first(desk, site):
+    desk.preview(as_csv(paper(taken_on="2026-01-25")), site.pk).confirm()
+
+    preview = desk.preview(as_csv(paper()), site.pk)
+    preview.confirm()
+    desk.preview(as_csv(paper(taken_on="2026-06-28"), paper()), site.pk).confirm()
+
+    assert "has these answers on 2026-01-25" in preview.text
+    assert Screening.objects.count() == 3
+
+
+def test_an_import_says_so_if_someone_registered_since_its_preview_keeps_a_row_out(desk, site):
+    row = paper("Lakshmi", urgent_signs="yes")
+    preview = desk.preview(as_csv(row, paper("Gita")), site.pk)
+    PersonFactory(site=site, name="Laxmi", sex=row["sex"], stated_age=row["age"])
+
+    ended = preview.confirm()
+
+    assert "more rows were left out than it showed: 1." in ended.text
+    assert Screening.objects.get().person.name == "Gita"
+
+
+def test_two_imports_never_add_to_a_site_at_once(desk, site, monkeypatch):
+    """Each would give number 7 to its own person, and one would get the other's result."""
+    files = [as_csv(paper(name, person_id=7)) for name in ("Sita", "Gita")]
+    previews = [desk.preview(file, site.pk) for file in files]
+    paths = [re.search(r'action="([^"]+/confirm/)"', each.html)[1] for each in previews]
+    _first, second = (desk.start(path) for path in paths)
+    store = work.store
+
+    def store_after_the_other(*arguments):
+        monkeypatch.setattr(work, "store", store)
+        run_waiting_jobs()
+        store(*arguments)
+
+    monkeypatch.setattr(work, "store", store_after_the_other)
+    run_waiting_jobs()
+
+    assert "Another import is adding to this site" in desk.page(second.path).text
+    assert people().get().name == "Sita"
