@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Mapping, Sequence
 from functools import cache
+from string import ascii_lowercase
 from typing import Any
 
 from babel import Locale
@@ -25,13 +26,19 @@ from questionnaires.spelling import (
 OTHER_COUNTRY = "ZZ"  # ISO 3166 leaves this code to its users.
 UNSPECIFIED_SIGN = "unspecified"
 
-UNKNOWN_WORDS = frozenset({"", "dk", "don't know", "don’t know", "dont know", "unknown", "?"})
+UNKNOWN_WORDS = frozenset(
+    {"", "dk", "don't know", "don’t know", "dont know", "unknown", "?", "no sabe"}
+)
 # What clerks, spreadsheets and statistics programs write in an empty cell.
-EMPTY_WORDS = frozenset({"na", "n/a", "n.a.", "nan", "null", "<na>", ".", "-", "--", "–", "—"})
-ZERO_WORDS = frozenset({"nil", "none", "zero"})
+EMPTY_WORDS = frozenset(
+    {"na", "n/a", "n.a.", "nan", "null", "<na>", ".", "-", "--", "–", "—"}
+    | {f".{letter}" for letter in ascii_lowercase}  # Stata's and SAS's reasons for a blank
+)
+ZERO_WORDS = frozenset({"nil", "none", "zero", "ninguna", "ninguno", "कोई नहीं"})
 YES_NO_WORDS = {
     **dict.fromkeys(["1", "yes", "y", "true", "checked", "✓", "✔", "√", "☑", "हाँ", "हां"], 1),
     **dict.fromkeys(["0", "no", "n", "false", "unchecked", "nil", "✗", "✘", "☐", "नहीं"], 0),
+    **{"✅": 1, "❌": 0, "नही": 0, "verdadero": 1, "falso": 0},
 }
 YES_NO = [(1, gettext_lazy("Yes")), (0, gettext_lazy("No"))]
 NOT_KNOWN = [gettext_lazy("Don't know"), gettext_lazy("Not given"), gettext_lazy("Not asked")]
@@ -178,7 +185,7 @@ class Schooling(Number):
     # The years are those that the question's own hint gives.
     LEVELS = {
         **dict.fromkeys(["illiterate", "no", "noschooling", "uneducated"], 0),
-        **dict.fromkeys(["निरक्षर", "अनपढ", "अशिक्षित"], 0),
+        **dict.fromkeys(["निरक्षर", "अनपढ", "अशिक्षित", "analfabeta", "analfabeto"], 0),
         **{"primary": 5, "secondary": 11, "degree": 15, "graduate": 15},
     }
     CLASS = re.compile(
@@ -274,7 +281,8 @@ class Signs(Answer):
         """The sign that each code or label stands for. "None of these" stands for ""."""
         codes = [(code, code) for code in self.codes]
         labels = [(label, code) for code, label in self.options]
-        return meanings([*codes, *labels, (NONE_OF_THESE, ""), ("none", "")])
+        nothing = [(label, "") for label in (NONE_OF_THESE, "none", "none of the above")]
+        return meanings([*codes, *labels, *nothing])
 
     def named(self, word: str) -> list[str]:
         if word in self.codes:

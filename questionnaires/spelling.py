@@ -16,7 +16,10 @@ T = TypeVar("T")
 NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?")
 _NUMBER_SIGNS = str.maketrans("\N{ARABIC DECIMAL SEPARATOR}\N{MINUS SIGN}", ".-")
 _ASCII_WORD = re.compile("[a-z0-9]+")
-_INVISIBLE = dict.fromkeys(map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}"))
+# A phone's keyboard puts the last after a tick.
+_INVISIBLE = dict.fromkeys(
+    map(ord, "\N{BYTE ORDER MARK}\N{ZERO WIDTH SPACE}\N{VARIATION SELECTOR-16}")
+)
 # Marks that typists put in or leave out as they please: Latin accents and the nukta.
 _OPTIONAL_MARKS = {
     **dict.fromkeys([*range(0x300, 0x370), ord("\N{DEVANAGARI SIGN NUKTA}")]),

@@ -5,10 +5,14 @@ from collections.abc import Collection, Iterator
 from django.utils.translation import gettext as _
 
 from modeling.tables import Table, TableError
+from modeling.tables.header import Header
 from questionnaires.models import QUESTIONNAIRES
-from questionnaires.spelling import label_key
+from questionnaires.spelling import label_key, words_of
 from screening.reading.headings import TICK
-from screening.reading.near_misses import NearMisses, likest
+from screening.reading.near_misses import URGENT, NearMisses, likest
+
+# How the heading ends that says whose a row is: Kobo's repeats have _parent_index, and ODK's a KEY.
+WHOSE = {"id", "name", "patient", "index", "key", "नाम", "nombre"}
 
 
 def lacking(table: Table, missing: list[str], sheet: str) -> str:
@@ -35,16 +39,27 @@ def suspects(form: str, table: Table, ignored: Collection[str] = ()) -> Iterator
             yield heading, likely
 
 
+def signs_in(form: str, header: Header) -> set[str]:
+    """A list of people says whose each row is, as a codebook's line about a sign does not."""
+    has_people = any(WHOSE.intersection(words_of(each)[-1:]) for each in header.headings)
+    if header.known < 2 and not has_people:
+        return set()
+    near_misses = NearMisses(form)
+    names = {name.partition(TICK)[0] for name in header.names if name} & near_misses.raising
+    for heading, name in zip(header.headings, header.names, strict=True):
+        if not name and (near_misses.likely_field(heading) or "").startswith(URGENT):
+            names.add(heading)
+    return names
+
+
 def sheet_faults(form: str, table: Table) -> Iterator[str]:
     """Signs that were put on a sheet of their own must not be left behind with it."""
-    raising = NearMisses(form).raising if table.left_out else set()
     for sheet in table.left_out:
-        names = {name.partition(TICK)[0] for name in sheet.header.names if name}
-        if not sheet.is_hidden and sheet.header.known > 1 and names & raising:
+        if not sheet.is_hidden and (names := signs_in(form, sheet.header)):
             yield _(
                 "The sheet “%(sheet)s” has %(names)s without the other answers. "
                 "Put each person's answers in one row."
-            ) % {"sheet": sheet.name, "names": ", ".join(sorted(names & raising))}
+            ) % {"sheet": sheet.name, "names": ", ".join(sorted(names))}
 
 
 def require_columns(

@@ -7,7 +7,7 @@ from typing import Any
 from modeling.tables import column_name
 from questionnaires.fields import Signs
 from questionnaires.models import QUESTIONNAIRES
-from questionnaires.spelling import label_key, meanings
+from questionnaires.spelling import label_key, meanings, words_of
 
 # Joins a field and one of its signs in the name of a tick box's column, as REDCap does.
 TICK = "___"
@@ -21,7 +21,21 @@ COMMON = {
     "systolic_bp": ["BP", "blood pressure", "SBP"],
 }
 
-NUMBERING = re.compile(r"^(?:q\.? ?)?\d{1,3}[a-z]?[.):]? +", re.IGNORECASE)
+# In its group or its aside, these make a heading another's: "informant/age", "BP (diastolic)".
+SOMEONE_ELSE = {
+    *("informant", "carer", "caregiver", "relative", "interviewer", "enumerator", "worker"),
+    *("husband", "wife", "spouse", "father", "mother", "informante", "cuidador", "पति", "पिता"),
+}
+NOT_WITH = {
+    **dict.fromkeys(["name", "sex", "birth_date", "education_years"], SOMEONE_ELSE),
+    "age": SOMEONE_ELSE | {"onset", "months"},
+    "systolic_bp": {"diastolic"},
+}
+
+# As in "7. ", "Q7 ", "B7) ", "(7) " and "2.7 ".
+NUMBERING = re.compile(
+    r"^\(?(?:q\.? ?|[a-z])?\d{1,3}(?:\.\d\d?)?[a-z]?(?:[.):] *| +)", re.IGNORECASE
+)
 # As in "Age (Yrs)". One that explains codes, as in "(1=no, 2=yes)", is not to be passed over.
 ASIDE = re.compile(r" ?[(\[][^()\[\]=]*[)\]]\W*$")
 IN_A_GRID = re.compile(r"\[(.+)\]$")
@@ -109,7 +123,10 @@ class Headings:
             return (0, 0), tick
         for steps, text in enumerate(readings(heading)):
             if found := self.known.get(label_key(text)):
-                return (found[0], min(steps, 1)), found[1]
+                rank, name = found
+                added = set(words_of(heading)).difference(words_of(text))
+                is_ours = added.isdisjoint(NOT_WITH.get(name, ()))
+                return ((rank, min(steps, 1)), name) if is_ours else None
         return None
 
     def _tick(self, heading: str) -> str | None:

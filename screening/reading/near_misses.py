@@ -14,13 +14,23 @@ from screening.reading.headings import LONGEST, TICK, readings
 
 # The share of letters that agree. `recall` is like `recalled`, but `consent` is not like `onset`.
 ALIKE, NEARLY_THE_SAME = 0.749, 0.85
+# Letters enough to tell within a longer heading, as `setbacks` does and `medicines` does not.
+TELLING_FIELD, TELLING_SIGN = 8, 10
 URGENT = "urgent_signs"
 URGENT_WORDS = [
     *("emergency", "danger", "redflag", "redflags"),
+    *("suicide", "suicidal", "delirium", "strokesymptoms", "slurredspeech", "आत्महत्या"),
     *("alarma", "peligro", "urgencia", "खतरे", "आपात", "आपातकालीन", "चेतावनी"),
 ]
+OTHER_WORDS = {
+    URGENT: URGENT_WORDS,
+    "harm": ["abuse", "neglect", "maltrato", "दुर्व्यवहार"],
+    "history": ["alucinaciones"],
+}
 # REDCap adds these two columns for each of its forms, whatever the form is called.
 BOOKKEEPING = ("complete", "timestamp")
+# Whom to ring in an emergency is no sign of one.
+CONTACT = {"contact", "contacto", "phone", "telefono", "संपर्क"}
 
 
 def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str | None:
@@ -31,7 +41,7 @@ def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str 
 
 
 class NearMisses:
-    """Only optional columns matter here: a file that lacks any other is refused anyway."""
+    """Only optional columns and tick boxes matter here: a file that lacks others is refused."""
 
     def __init__(self, form: str) -> None:
         instrument = INSTRUMENTS[form]
@@ -39,14 +49,15 @@ class NearMisses:
         self.optional = {name: field for name, field in fields.items() if not field.needs_column}
         raising: dict[str, set[object]] = {URGENT: set(dict(fields[URGENT].options))}
         for floor in instrument.floors:
-            if floor.when.name in self.optional:
+            if floor.when.name in self.optional or isinstance(fields.get(floor.when.name), Signs):
                 raising.setdefault(floor.when.name, set()).update(floor.when.one_of)
         self.raising = set(raising)
 
         uses = Counter(word for name in fields for word in name.split("_"))
         # A word that no other field's code has, such as "warning" or "rapid".
-        self.words = {word: name for name in raising for word in name.split("_") if uses[word] == 1}
-        self.words |= dict.fromkeys(URGENT_WORDS, URGENT)
+        optional = [name for name in raising if name in self.optional]
+        self.words = {w: name for name in optional for w in name.split("_") if uses[w] == 1}
+        self.words |= {word: name for name in optional for word in OTHER_WORDS.get(name, ())}
         labels = [
             (label, name)
             for name in raising
@@ -68,16 +79,24 @@ class NearMisses:
         words = words_of(heading := heading[:LONGEST])
         if not words or words[-1] in BOOKKEEPING:
             return None
+        # A required list of signs is in doubt only where it is given as tick boxes.
+        settled = set(present) - self.optional.keys()
+        spellings = {
+            spelling: name
+            for spelling, name in self.spellings.items()
+            if name.partition(TICK)[0] not in settled
+        }
         texts = (*readings(heading), *heading.split(IN_GROUP))
         whole, keys = label_key(heading), [label_key(text) for text in texts]
         for key in keys:
-            if spelling := likest(key, self.spellings):
-                return self.spellings[spelling]
-        for spelling, name in self.spellings.items():
+            if spelling := likest(key, spellings):
+                return spellings[spelling]
+        for spelling, name in spellings.items():
             # The question with something added, such as a choice that is none of ours.
-            if name in self.raising and len(spelling) > 8 and spelling in whole:
+            least = TELLING_FIELD if name in self.raising else TELLING_SIGN
+            if len(spelling) >= least and spelling in whole:
                 return name
-        for word in (*words, whole):
+        for word in () if CONTACT.intersection(words) else (*words, whole):
             if spelling := likest(word, self.words):
                 return self.words[spelling]
         absent = {label_key(name): name for name in self.optional.keys() - set(present)}

@@ -178,6 +178,10 @@ def test_ticks_add_to_the_summary_column_and_none_of_these_adds_nothing(score):
         ("stroke_sign", "urgent_signs___stroke_signs"),
         ("got_lost", "warning_signs___got_lost"),
         ("hallucination", "history___hallucinations"),
+        ("Hallucinations present", "history___hallucinations"),
+        ("Personality change", "warning_signs___personality"),
+        ("Suicidal thoughts", "urgent_signs"),
+        ("Stroke symptoms", "urgent_signs"),
         ("histroy", "history"),
         ("onset___weeks", "onset"),
         ("onset_time", "onset"),
@@ -196,6 +200,7 @@ def test_a_column_that_may_raise_the_advice_is_never_passed_over(score, heading,
 
 def test_columns_about_other_things_are_only_named(score):
     others = ["village", "consent", "alcohol", "stroke", "informant_name", "mmse", "_uuid", "start"]
+    others += ["emergency_contact", "number_of_medicines"]
     status, _, err = score(lines_of([memory_answers() | dict.fromkeys(others, "a")]))
     assert (status, err.strip()) == (0, f"Ignored columns: {', '.join(others)}.")
 
@@ -207,10 +212,49 @@ def test_a_sheet_with_a_misspelt_heading_is_not_read_as_blank(score):
     assert "“Sheet1” lacks: iqcode_7 (“iqcde_7”?)" in err
 
 
-def test_signs_on_a_sheet_of_their_own_stop_the_file(score):
-    status, _, err = score(xlsx_bytes(CLEAN, [["id", "urgent_signs"], ["p2", "yes"]]))
+@pytest.mark.parametrize(
+    ("whose", "signs"),
+    [
+        ("id", "urgent_signs"),
+        ("Name", "urgent_signs"),
+        ("_parent_index", "warning_signs"),
+        ("id", "Danger signs"),
+    ],
+)
+def test_signs_on_a_sheet_of_their_own_stop_the_file(score, whose, signs):
+    status, _, err = score(xlsx_bytes(CLEAN, [[whose, signs], ["p2", "yes"]]))
     assert status == 2
-    assert "“Sheet1” has urgent_signs" in err
+    assert f"“Sheet1” has {signs}" in err
+
+
+def test_a_codebook_beside_the_answers_is_left_out(score):
+    codebook = [["urgent_signs", "Anything that cannot wait"], ["age", "In years"]]
+    assert score(xlsx_bytes(CLEAN, codebook))[0] == 0
+
+
+@pytest.mark.parametrize("heading", ["setbacks___1", "setbacks_falls", "Falls", "Elder abuse"])
+def test_one_tick_box_that_is_read_does_not_excuse_another_that_is_not(score, heading):
+    visit = {"age": 80, "sex": "f", "country": "IN", "education_years": 0, "Carer name": "Ram"}
+    visit |= {"setbacks___pain": 0, "daily_problems": "no", "carer_strain": "no"}
+    assert score(lines_of([visit]), form="care")[0] == 0
+    status, _, err = score(lines_of([visit | {heading: 1}]), form="care")
+    assert status == 2
+    assert f"“{heading}” looks like" in err
+
+
+@pytest.mark.parametrize("own", ["How old are they?", "patient/age", "A1. Age", "(1) Age"])
+def test_the_informants_age_is_not_taken_for_theirs(score, own):
+    header = [own if name == "age" else name for name in HEADER]
+    lines = [[*header, "informant/age"], *([*row, 40] for row in BODY)]
+    assert score(lines)[1] == score(CLEAN)[1]
+
+
+def test_other_programs_and_languages_words_for_yes_no_and_nothing_are_read(score):
+    clean = memory_answers(knows_year=1, knows_date=0, iqcode_1="", iqcode_2="", history="no")
+    typed = {"knows_year": "✔️", "knows_date": "FALSO", "iqcode_1": ".a", "iqcode_2": "No sabe"}
+    rows = [clean | typed | {"history": word} for word in ("None of the above", "कोई नहीं")]
+    status, (first, *others), _ = score(lines_of([clean, *rows]))
+    assert (status, others) == (0, [first, first])
 
 
 def test_sheets_that_are_left_out_are_named_and_a_bad_row_names_its_sheet(score):
