@@ -15,6 +15,7 @@ from screening.reading.headings import TICK, Headings
 
 PEOPLE = "people"
 ABOUT = ["age", "sex", "education_years"]
+SURNAMES = ["surname", "second_surname"]
 # Our own label first, and then a few headings that registers commonly have.
 LABELS: dict[str, list[Any]] = {
     "name": [
@@ -24,7 +25,16 @@ LABELS: dict[str, list[Any]] = {
         "full name",
         "मरीज का नाम",
         "nombre completo",
+        "लाभार्थी का नाम",
+        "first name",
+        "given name",
     ],
+    "surname": [
+        _("Surname"),
+        *("last name", "family name", "apellidos", "apellido", "apellido paterno"),
+        "primer apellido",
+    ],
+    "second_surname": [_("Second surname"), "apellido materno", "segundo apellido"],
     "household": [
         _("Household"),
         *("father/husband name", "husband name", "father name", "पिता/पति का नाम"),
@@ -33,6 +43,7 @@ LABELS: dict[str, list[Any]] = {
     "phone": [
         _("Phone"),
         *("mobile", "mobile no", "mobile number", "phone no", "मोबाइल", "मोबाइल नंबर", "teléfono"),
+        *("मोबाइल नं.", "मो. नं.", "celular"),
     ],
     "person_id": [_("Register number"), "reg no", "register no", "registration no"],
     "outside_id": [_("Health id"), "ABHA", "ABHA number", "NHS number", "आभा संख्या", "CURP"],

@@ -13,9 +13,9 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import RowNumber, SheetRow, Table, safe_cell
 from questionnaires import fields
-from questionnaires.spelling import as_word, label_key, meanings, read_number
+from questionnaires.spelling import as_word, label_key, meanings, read_number, words_of
 from questionnaires.validation import Checked, judge
-from screening.imports.columns import ABOUT, PEOPLE, answer_fields
+from screening.imports.columns import ABOUT, PEOPLE, SURNAMES, answer_fields
 from screening.imports.dates import read_date
 from screening.imports.entries import Entry
 from screening.instruments import MAIN
@@ -98,6 +98,14 @@ def read_name(most: fields.Text, text: str) -> str:
     return name
 
 
+def whole_name(values: dict[str, Any]) -> str:
+    """Without her surname, every Rosa of one age would be one person."""
+    name, given = values["name"], set(words_of(values["name"]))
+    surnames = [values[each] for each in SURNAMES if each in values]
+    lacking = [each for each in surnames if not given.issuperset(words_of(each))]
+    return " ".join([name, *lacking])[: TEXTS["name"]]
+
+
 def read_reference(most: fields.Text, text: str) -> str:
     if CUT_SHORT.fullmatch(text):
         raise ValidationError(_("A spreadsheet has cut this number short. Type it again as text."))
@@ -157,6 +165,7 @@ class RowReader:
         readers: dict[str, Callable[[str], Any]] = {
             **{name: partial(read_text, most) for name, most in texts.items()},
             "name": partial(read_name, texts["name"]),
+            **dict.fromkeys(SURNAMES, partial(read_text, texts["name"])),
             "person_id": partial(read_reference, texts["person_id"]),
             **{name: partial(read_digits, texts[name]) for name in ("phone", "outside_id")},
             "site": partial(one_of, by_name([(site.name, 1)]), _("This is another site's row.")),
@@ -172,6 +181,7 @@ class RowReader:
             for name, reader in readers.items()
             if name in self.places and name not in table.unknown
         ]
+        self.has_surnames = any(name in self.places for name in SURNAMES)
         self.above: dict[str, Any] = {}
         self.sheet = next(iter(table.sheets))
         self.sheet_villages = self.villages_of_sheets(values.get("village", {}))
@@ -223,6 +233,8 @@ class RowReader:
         if isinstance(number, SheetRow) and number.sheet != self.sheet:
             self.sheet, self.above = number.sheet, {}
         values = self.read_details(row)
+        if self.has_surnames and "name" in values:
+            values["name"] = whole_name(values)
         if self.sheet in self.sheet_villages and "village" not in values:
             values["village"] = self.sheet_villages[self.sheet]
             if not values["village"] and "village" not in self.table.sheets[self.sheet]:

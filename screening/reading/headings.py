@@ -27,7 +27,7 @@ SOMEONE_ELSE = {
     *("husband", "wife", "spouse", "father", "mother", "informante", "cuidador", "पति", "पिता"),
 }
 NOT_WITH = {
-    **dict.fromkeys(["name", "sex", "birth_date", "education_years"], SOMEONE_ELSE),
+    **dict.fromkeys(["name", "surname", "sex", "birth_date", "education_years"], SOMEONE_ELSE),
     "age": SOMEONE_ELSE | {"onset", "months"},
     "systolic_bp": {"diastolic"},
 }

@@ -172,3 +172,16 @@ def test_two_imports_never_add_to_a_site_at_once(desk, site, monkeypatch):
 
     assert "Another import is adding to this site" in desk.page(second.path).text
     assert people().get().name == "Sita"
+
+
+@pytest.mark.parametrize(
+    "file",
+    [
+        "Nombre;Apellido paterno;Apellido materno;Edad\nRosa;Luna;Gil;70\nRosa;Paz;;70",
+        "First name,Last name,Age\nRosa,Luna Gil,70\nRosa,Paz,70",
+        "Name,Surname,Age\nRosa Luna Gil,Luna,70\nRosa,Paz,70",
+    ],
+)
+def test_surnames_in_their_own_columns_keep_two_of_one_first_name_apart(desk, site, file):
+    desk.preview(file.encode(), site.pk, "people").confirm()
+    assert set(people().values_list("name", flat=True)) == {"Rosa Luna Gil", "Rosa Paz"}
