@@ -82,6 +82,7 @@ class Headings:
             for code, label in field.options
         )
         self.known = {key: (1, name) for key, name in sentences.items()} | self.known
+        self.known |= {label_key(tick): (0, tick) for tick in self.ticks}
         self.seen: dict[str, tuple[tuple[int, int], str] | None] = {}
 
     @classmethod

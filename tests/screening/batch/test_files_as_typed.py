@@ -158,6 +158,12 @@ def test_a_ticked_box_raises_the_advice(score, heading, cells, advice):
     assert (status, [each["advice"] for each in results]) == (0, ["no_signs", advice])
 
 
+@pytest.mark.parametrize("heading", ["urgent_signs_danger", "Urgent Signs Stroke Signs"])
+def test_a_tick_box_is_read_whatever_joins_its_two_codes(score, heading):
+    _, results, _ = score(well_but(heading, [1, 0]))
+    assert [each["advice"] for each in results] == ["urgent", "no_signs"]
+
+
 def test_ticks_add_to_the_summary_column_and_none_of_these_adds_nothing(score):
     ticks = {"warning_signs": "", "warning_signs/none": 1, "warning_signs/fire": 0}
     rows = [ticks, ticks | {"warning_signs": "driving"}, ticks | {"warning_signs/fire": 7}]
@@ -232,7 +238,7 @@ def test_a_codebook_beside_the_answers_is_left_out(score):
     assert score(xlsx_bytes(CLEAN, codebook))[0] == 0
 
 
-@pytest.mark.parametrize("heading", ["setbacks___1", "setbacks_falls", "Falls", "Elder abuse"])
+@pytest.mark.parametrize("heading", ["setbacks___1", "setbacks_fall", "Falls", "Elder abuse"])
 def test_one_tick_box_that_is_read_does_not_excuse_another_that_is_not(score, heading):
     visit = {"age": 80, "sex": "f", "country": "IN", "education_years": 0, "Carer name": "Ram"}
     visit |= {"setbacks___pain": 0, "daily_problems": "no", "carer_strain": "no"}
