@@ -10,7 +10,8 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable, Iterator
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -109,10 +110,15 @@ def run_score(form: str, path: Path) -> tuple[float, float]:
     command = [sys.executable, ROOT / "manage.py", "score", form, path]
     environment = {**os.environ, "DATA_DIR": str(path.parent / "data")}
     started, peak = time.perf_counter(), 0
-    with psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process:
-        while process.poll() is None:
-            peak = max(peak, process.memory_info().rss)
-            time.sleep(0.005)
+    with (
+        psutil.Popen(command, stdout=subprocess.DEVNULL, env=environment) as process,
+        ThreadPoolExecutor(1) as pool,
+    ):
+        ended = pool.submit(lambda: (process.communicate(), time.perf_counter())[1])
+        # Seldom, since the command needs both cores.
+        while not wait([ended], timeout=0.1).done:
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, process.memory_info().rss)
     if process.returncode:
         raise RuntimeError(f"score {form} ended with status {process.returncode}")
-    return time.perf_counter() - started, peak / 1e6
+    return ended.result() - started, peak / 1e6
