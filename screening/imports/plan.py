@@ -83,7 +83,8 @@ class Plan:
         self.repeated: set[Occasion] = set()
 
     def batches(self) -> Iterator[list[Row]]:
-        for lines in batches(self.table.rows, BATCH):
+        for count, lines in enumerate(batches(self.table.rows, BATCH)):
+            self.register.start_batch(count)
             batch = [self.reader.read(number, cells) for number, cells in lines]
             for row in batch:
                 if not row.errors:

@@ -20,6 +20,7 @@ from screening.imports.rows import Row
 from screening.matching import id_key
 from screening.matching.names import name_key, same_name
 from screening.matching.phones import same_phone
+from screening.records.bulk import beside, ending
 from screening.records.flags import YEARS_APART
 from screening.records.models import Erasure, ImportBatch, Person, Site
 from screening.records.summaries import DETAIL_IN
@@ -60,8 +61,12 @@ class Register:
         self.numbered_here: set[UUID] = set()
         # The people and screenings of imports that were undone.
         self.undone: set[UUID] = set()
+        # A person's id starts as their batch's does, and ends as the one derived for them.
+        self.ids = {ending(pk): pk for pk in self.erased}
+        self.start_batch(0)
         for batch in ImportBatch.objects.filter(site=site).order_by("pk"):
             added = set(map(UUID, batch.added))
+            self.ids |= {ending(pk): pk for pk in added}  # Some have since gone to another site.
             self.undone = self.undone | added if batch.is_undone else self.undone - added
             for alias, person, is_number in () if batch.is_undone else batch.aliases:
                 self.aliases[UUID(alias)].add(UUID(person))
@@ -70,6 +75,7 @@ class Register:
         people = Person.objects.filter(site=site, journey=None)
         columns = ("pk", "status", "merged_into", "name_key", *Entry._fields)
         stored = list(people.values_list(*columns))
+        self.ids |= {ending(pk): pk for pk, *_rest in stored}
         mistakes = {pk for pk, status, *_rest in stored if status == Person.Status.MISTAKE}
         for pk, _status, into, key, *details in stored:
             if (into or pk) not in mistakes:
@@ -79,12 +85,18 @@ class Register:
             if into:
                 self.merged[pk] = into
 
+    def start_batch(self, number: int) -> None:
+        self.batch_id = derived_id(self.site.pk, "batch", number)
+
     def add(self, pk: UUID, entry: Entry, key: str) -> None:
         self.people[pk] = entry
         self.index.add(pk, entry, key)
 
+    def stored_as(self, identity: UUID) -> UUID:
+        return self.ids.get(ending(identity), identity)
+
     def holders(self, identity: UUID) -> set[UUID]:
-        ids = (identity, *self.aliases.get(identity, ()))
+        ids = (self.stored_as(identity), *self.aliases.get(identity, ()))
         return {pk for pk in ids if pk in self.people or pk in self.erased or pk in self.mistakes}
 
     def place(self, row: Row) -> None:
@@ -106,7 +118,7 @@ class Register:
             ours = {
                 pk for year in years for pk in self.holders(self.id_of(given, year))
             } & self.erased
-        ours = ours or self.erased.intersection(numbers)
+        ours = ours or self.erased.intersection(map(self.stored_as, numbers))
         if ours & self.erased:
             row.errors[column] = _("This person's records were erased, and cannot be brought back.")
         elif ours and ours <= self.mistakes:
@@ -157,8 +169,9 @@ class Register:
             row.errors["name"] = _("Give the person's name.")
         elif answer == DIFFERENT:
             is_number_free = numbers and not self.holders(numbers[0])
-            row.person_id, row.adds_person = numbers[0] if is_number_free else own, True
-            row.apart_from = likely
+            identity = numbers[0] if is_number_free else own
+            row.person_id = self.ids.setdefault(ending(identity), beside(self.batch_id, identity))
+            row.adds_person, row.apart_from = True, likely
             self.add(row.person_id, given, key)
             self.remember(row, [own, *numbers] if likely else numbers, numbers)
         elif answer:
@@ -239,7 +252,7 @@ class Register:
         if numbers:
             self.numbered_here.add(row.person_id)
         for each in identities:
-            if each != row.person_id and row.person_id not in self.aliases[each]:
+            if self.stored_as(each) != row.person_id and row.person_id not in self.aliases[each]:
                 self.aliases[each].add(row.person_id)
                 row.aliases.append(each)
         if row.adds_person and numbers and not row.aliases:

@@ -50,7 +50,12 @@ def beside(other: UUID, pk: UUID) -> UUID:
     `pk` with the start of `other`. Rows with such ids share a page of each index, where random ids
     would each make the database rewrite another.
     """
-    return UUID(int=other.int & ID_START | pk.int & ~ID_START)
+    return UUID(int=other.int & ID_START | ending(pk))
+
+
+def ending(pk: UUID) -> int:
+    """What `beside` keeps of it."""
+    return pk.int & ~ID_START
 
 
 @cache

@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
 
@@ -28,6 +28,11 @@ from tests.support.factories import (
 from tests.support.spreadsheets import csv_bytes, lines_of, xlsx_bytes
 
 pytestmark = pytest.mark.review
+
+
+@pytest.fixture
+def any_date_is_recent(monkeypatch):
+    monkeypatch.setattr("screening.imports.rows.LONG_AGO", timedelta.max)
 
 
 def paper(name="Sita Devi", **changes):
@@ -66,6 +71,7 @@ def test_the_preview_saves_nothing_and_the_import_scores_each_row(desk, site):
     assert AuditEvent.objects.filter(subject=str(screening.pk)).exists()
 
 
+@pytest.mark.usefixtures("any_date_is_recent")
 def test_errors_are_named_by_row_and_cell_and_the_rest_is_imported(desk, site):
     rows = [
         paper("Sound"),
@@ -91,6 +97,7 @@ def test_errors_are_named_by_row_and_cell_and_the_rest_is_imported(desk, site):
     assert set(Person.objects.values_list("name", flat=True)) == {"Sound", "Unusual"}
 
 
+@pytest.mark.usefixtures("any_date_is_recent")
 def test_uploading_twice_doubles_nothing_in_any_order_or_format(desk, site):
     rows = [paper(), paper(taken_on="2026-12-25", age=83), paper("Ravi"), paper("ravi ")]
     first, second = (desk.preview(as_csv(*rows), site.pk) for _ in range(2))
@@ -251,3 +258,20 @@ def test_a_months_name_is_read_in_any_installed_language(text):
 def test_ids_are_made_as_they_were_for_people_already_imported():
     digest = salted_hmac("import", "7\nsita", algorithm="sha256").digest()
     assert derived_id(7, "sita") == UUID(bytes=digest[:16], version=4)
+
+
+@pytest.mark.parametrize("since", ["nothing", "moved", "erased", "an upgrade"])
+def test_someone_is_known_again_in_another_batch(desk, site, monkeypatch, since):
+    monkeypatch.setattr(plan, "BATCH", 1)
+    with monkeypatch.context() as patch:
+        if since == "an upgrade":
+            patch.setattr("screening.imports.register.beside", lambda _batch, own: own)
+        desk.preview(as_csv(paper(person_id="7")), site.pk).confirm()
+    sita = Person.objects.get()
+    if since == "moved":
+        services.change_details(person=sita, changes={"village": VillageFactory()}, actor=None)
+    if since in ("erased", "an upgrade"):
+        services.erase(people=Person.objects.all(), actor=None)
+    desk.preview(as_csv(paper("Ravi"), paper(person_id="7")), site.pk).confirm()
+    kept = 1 if since in ("erased", "an upgrade") else 2
+    assert stored() == (kept, kept)
