@@ -14,6 +14,10 @@ from django.utils import translation
 T = TypeVar("T")
 
 NUMBER = re.compile(r"[+-]?(\d{1,12}([.,]\d{0,20})?|[.,]\d{1,20})(e[+-]?\d{1,2})?")
+# "As in the row above."
+DITTO = re.compile(
+    r"[-– ]*(do|ditto|same|same as above|तदैव|वही|[ií]dem|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE
+)
 _NUMBER_SIGNS = str.maketrans("\N{ARABIC DECIMAL SEPARATOR}\N{MINUS SIGN}", ".-")
 _ASCII_WORD = re.compile("[a-z0-9]+")
 # A phone's keyboard puts the last after a tick.

@@ -13,7 +13,7 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import RowNumber, SheetRow, Table, safe_cell
 from questionnaires import fields
-from questionnaires.spelling import as_word, label_key, meanings, read_number, words_of
+from questionnaires.spelling import DITTO, as_word, label_key, meanings, read_number, words_of
 from questionnaires.validation import Checked, judge
 from screening.imports.columns import ABOUT, PEOPLE, SURNAMES, answer_fields
 from screening.imports.dates import read_date
@@ -26,10 +26,6 @@ from screening.records.models.people import years_between
 
 TEXTS = {"name": 100, "household": 100, "phone": 30, "person_id": 100, "outside_id": 40}
 NOTHING = {*fields.EMPTY_WORDS, *fields.UNKNOWN_WORDS, *fields.ZERO_WORDS}
-# "As in the row above."
-DITTO = re.compile(
-    r"[-– ]*(do|ditto|same|same as above|तदैव|वही|[ií]dem|\"|''|,,|”|〃)[-–. ]*", re.IGNORECASE
-)
 # कुल also begins names, such as कुल बहादुर.
 TOTAL = re.compile(
     r"((grand|sub)[ -]?)?(totals?|average|promedio)\b.*"

@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from modeling.tables import Limits, RowNumber, TableError, open_table
 from questionnaires.fields import Country
-from questionnaires.spelling import as_word, label_key, meanings
+from questionnaires.spelling import DITTO, as_word, label_key, meanings
 from questionnaires.validation import judge
 from screening.reading.headings import Headings
 from screening.records import audit
@@ -33,6 +33,8 @@ LABELS: dict[str, list[Any]] = {
     "role": [gettext_lazy("Role")],
 }
 COLUMNS = list(LABELS)
+# In these, a ditto stands for the cell above.
+SHARED = [name for name in COLUMNS if name not in ("username", "name")]
 LIMITS = Limits(file_bytes=2_000_000, rows=5000, columns=100, unpacked_bytes=20_000_000)
 ROLES = [Account.Role.WORKER, Account.Role.REVIEWER, Account.Role.CLINICIAN]
 COUNTRY = Country("")
@@ -64,7 +66,7 @@ class Setup:
 
     def __init__(self, file: BinaryIO) -> None:
         self.faults: list[Fault] = []
-        self.spellings = known_spellings()
+        self.spellings, self.above = known_spellings(), dict.fromkeys(SHARED, "")
         self.sites = {as_word(site.name): site for site in Site.objects.all()}
         self.accounts = {account.username.casefold(): account for account in Account.objects.all()}
         self.places: dict[tuple[Any, str, str], Any] = {
@@ -90,6 +92,9 @@ class Setup:
 
     def tidied(self, cells: Row) -> Row:
         row = {name: " ".join(cells.get(name, "").split()) for name in COLUMNS}
+        for name in SHARED:
+            row[name] = self.above[name] if DITTO.fullmatch(row[name]) else row[name]
+            self.above[name] = row[name]
         for name, spellings in self.spellings.items():
             row[name] = spellings.get(label_key(row[name]), row[name])
         row["country"] = judge(COUNTRY, row["country"]).value or row["country"]

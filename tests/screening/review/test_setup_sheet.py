@@ -19,7 +19,8 @@ AS_TYPED = """Our programme
 Site;Country;Language;Time zone;Village;Facility;Username;Name;Role;Remarks
 North ;India;English;asia/kolkata;रामपुर;District  Hospital;sita;सीता देवी;Health worker;new
 
-NORTH;;;;Lake;district hospital;ravi;;Reviewer
+-do-;;;;Lake;district hospital;ravi;;Reviewer
+NORTH;;;;;;;;
 South;uk;;Europe/London;Lake;;Ravi;;
 """
 IN_HINDI = CLEAN.replace(HEADER, "साइट,देश,भाषा,टाइम ज़ोन,गाँव,स्वास्थ्य केंद्र,यूज़रनेम,नाम,भूमिका")
