@@ -19,6 +19,8 @@ PIN_TRIES = 10
 CLOCK_TRUSTED_DAYS = 180
 # How long a reviewer's unread note stays on her list, so that a new phone shows no old ones.
 NOTE_DAYS = 90
+# A result is dated the day that its check ends, so older answers may not be part of it.
+FINISH_WITHIN_DAYS = 30
 
 
 def rules() -> dict[str, Any]:
@@ -38,6 +40,7 @@ def rules() -> dict[str, Any]:
         "IDLE_SECONDS": IDLE_SECONDS,
         "PIN_TRIES": PIN_TRIES,
         "NOTE_DAYS": NOTE_DAYS,
+        "FINISH_WITHIN_DAYS": FINISH_WITHIN_DAYS,
         "CLOCK_TOLERANCE_SECONDS": clock.TOLERANCE.total_seconds(),
         "CLOCK_TRUSTED_DAYS": CLOCK_TRUSTED_DAYS,
         # What was sent is kept for as long as the server might be restored to a day before it.

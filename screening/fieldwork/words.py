@@ -97,6 +97,10 @@ PEOPLE = {
     "left": _("Moved away or died"),
     "will_leave": _("They will leave today's list. You can still find them, and undo this."),
     "has_left": _("They are not on today's list."),
+    "move_waits": _(
+        "Recorded as moved away, but they stay on your list until the urgent sign is answered. "
+        "Try to reach the family."
+    ),
     "moved_back": _("They have moved back"),
     "off_list": _("They are no longer on your list. Still tell the family this result."),
     "due_from": _("Due on %s"),
@@ -137,6 +141,8 @@ CHECKS = {
     "continue": _("Continue"),
     "left_out": _("This question is left out"),
     "too_late": _("More than %s minutes have passed, so its answer would mean little."),
+    "too_old": _("This check was begun on %s. They may have changed since then, so ask afresh."),
+    "start_again": _("Start the check again"),
     "was": _("Before: %s"),
     "check_answers": _("Check the answers"),
     "see_result": _("See the result"),

@@ -2,8 +2,9 @@
 // A new check is kept under its form's name. A correction is kept under its screening's id, and
 // holds only what she changed, so that looking changes nothing and no one else's change is undone.
 import { isSkipped } from "../forms/branching.js";
+import { addDays } from "./dates.js";
 import { questionnaire } from "./forms.js";
-import { pack } from "./pack.js";
+import { pack, rules } from "./pack.js";
 import { ageOn, personOf, villageName } from "./people.js";
 import { assess } from "./scoring/assess.js";
 import { newId } from "./storage/sealing.js";
@@ -56,9 +57,14 @@ export const newDraft = (book, person, form) => ({
   version: pack.forms[form].version,
   screening_id: newId(),
   started_at: new Date().toISOString(),
+  begun_on: book.today(person),
   known: knownOf(book, person),
   answers: turnsFor(person, form),
 });
+
+// One of the first release has no day to judge by: its time is the phone's own, which may be years out.
+export const isTooOld = (book, { isMending, begun_on, person }) =>
+  !isMending && Boolean(begun_on) && addDays(begun_on, rules.FINISH_WITHIN_DAYS) < book.today(person);
 
 // A stored screening has no unknown answers, so they are put back for the screens that were asked.
 export function asAnswered({ form, form_version, answers: given }) {

@@ -2,8 +2,9 @@
 import { NONE, UNKNOWN, inWords } from "../../forms/answers.js";
 import { isTooLate, wasAsked } from "../../forms/branching.js";
 import { drawQuestion, listenTo, typedIn } from "../../forms/question.js";
-import { button, go, goOn, h, href, oneAtATime, redraw } from "../dom.js";
-import { changed, draftAt, finish, isChanged, keyOf, saveDraft, stepsOf, whichOf } from "../drafts.js";
+import { sayDay } from "../dates.js";
+import { backTo, button, go, goOn, h, href, oneAtATime, redraw } from "../dom.js";
+import { changed, draftAt, finish, isChanged, isTooOld, keyOf, newDraft, saveDraft, stepsOf, whichOf } from "../drafts.js";
 import { questionnaire, readerOf, scriptOf } from "../forms.js";
 import { fill, pack, words } from "../pack.js";
 import { reviewState } from "../pathway/standing.js";
@@ -80,6 +81,15 @@ function question(book, draft, steps, step) {
   ];
 }
 
+function discardButton(book, draft) {
+  async function discard() {
+    if (!draft.isMending && !confirm(words.confirm_discard)) return;
+    await book.save([["drafts", keyOf(draft)]]);
+    go("person", draft.person.id);
+  }
+  return button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard);
+}
+
 function answersList(book, draft, steps) {
   const { fields } = questionnaire(draft.form, draft.version);
   const next = steps.find((step) => !wasAsked(step, draft.answers));
@@ -95,11 +105,6 @@ function answersList(book, draft, steps) {
     const given = step.fields.filter((name) => draft.answers[name] != null);
     return h("li", within((given.length ? given : step.fields.slice(-1)).map(line), address(draft, step.slug), "a"));
   }
-  async function discard() {
-    if (!draft.isMending && !confirm(words.confirm_discard)) return;
-    await book.save([["drafts", keyOf(draft)]]);
-    go("person", draft.person.id);
-  }
   return [
     heading(draft.person, words.check_answers),
     review && reviewState(checked) === "needs_fix" && h("div.card.notice", reviewInWords(review)),
@@ -108,7 +113,24 @@ function answersList(book, draft, steps) {
       ? within(pack.tasks.draft, address(draft, next.slug), "a.button")
       : button("button.button", words.see_result, () => showResult(book, latest(book, draft))),
     h("ul.rows", steps.filter((step) => wasAsked(step, draft.answers)).map(row)),
-    button("button.link", draft.isMending ? words.leave_unchanged : words.discard_draft, discard),
+    discardButton(book, draft),
+  ];
+}
+
+function tooOld(book, draft) {
+  async function startAgain() {
+    const person = personOf(book, draft.person.id);
+    // Of someone who has left her list, the draft holds all that the phone still knows.
+    const fresh = newDraft(book, { screenings: [], ...draft.person, ...person }, draft.form);
+    await saveDraft(book, { ...fresh, known: { ...draft.known, ...fresh.known } });
+    go("check", draft.person.id, draft.form);
+  }
+  return [
+    backTo("today"),
+    heading(draft.person, pack.forms[draft.form].title),
+    h("p.card.notice", fill(words.too_old, sayDay(draft.begun_on))),
+    button("button.button", words.start_again, startAgain),
+    discardButton(book, draft),
   ];
 }
 
@@ -116,6 +138,7 @@ function answersList(book, draft, steps) {
 export function check({ book }, personId, which, slug) {
   const draft = draftAt(book, personId, which);
   if (!draft) return null;
+  if (isTooOld(book, draft)) return tooOld(book, draft);
   const steps = stepsOf(draft);
   const step = slug !== REVIEW && (steps.find((each) => each.slug === slug) ?? steps.find((each) => !wasAsked(each, draft.answers)));
   return step ? question(book, draft, steps, step) : answersList(book, draft, steps);

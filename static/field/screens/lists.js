@@ -5,7 +5,7 @@ import { rowOf } from "../pathway/steps.js";
 import { describe, historyFor, personOf, searchIn, villageName } from "../people.js";
 import { picture } from "../pictures.js";
 import { addressOf, monthsTally, todaysTasks } from "../tasks.js";
-import { stepPicture, whyOf } from "./person.js";
+import { isMoveWaiting, stepPicture, whyOf } from "./person.js";
 import { warnings } from "./phone.js";
 
 const TASKS_A_VILLAGE = 15;
@@ -31,7 +31,7 @@ export function factInWords(person, fact) {
 function taskRow({ person, kind, step, others = [], address = addressOf(person, step) }) {
   const { live = [] } = step ? historyFor(person) : {};
   const last = live[live.length - 1];
-  const notes = [step && whyOf(person, step), last?.kind === "not_seen" && factInWords(person, last), person.household];
+  const notes = [step && whyOf(person, step), last?.kind === "not_seen" && factInWords(person, last), step?.urgent && isMoveWaiting(person) && words.move_waits, person.household];
   const labels = new Set([kind, ...others.map((other) => other.step)].map((each) => pack.tasks[each]));
   return h("li", { "data-task": kind, "data-urgent": step?.urgent },
     h("a", { href: href(...address) }, step ? stepPicture(step) : picture(kind),

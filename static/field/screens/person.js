@@ -47,8 +47,16 @@ export const reviewInWords = (review) => [
   review.note && h("p.note", review.kind === "reviewed" ? `${words.supervisor_note} ${review.note}` : review.signed && review.note),
 ];
 
+// The server sets a move aside for as long as an emergency stands that its author had not seen.
+export function isMoveWaiting(person) {
+  const { live, steps } = historyFor(person);
+  const last = live.filter(({ kind }) => kind === "left" || kind === "returned").pop();
+  return Boolean(last?.set_aside) && last.value === "moved" && steps.some(({ urgent }) => urgent);
+}
+
 export function statusNotice(person) {
   const { status } = historyFor(person);
+  if (isMoveWaiting(person)) return h("p.card.notice", words.move_waits);
   return (person.isOffList && h("p.card.notice", words.off_list)) || (status !== "active" && h("p.card.notice", `${pack.statuses[status]}. ${words.has_left}`));
 }
 
@@ -97,7 +105,7 @@ export function personPage({ book, person }) {
       link("a.button.quiet", words.refer, "refer", person.id),
       link("a.button.quiet", words.no_visit, "missed", person.id),
     ],
-    status === "moved" && button("button.button.quiet", words.moved_back, () => record(book, person, { kind: "returned" })),
+    (status === "moved" || isMoveWaiting(person)) && button("button.button.quiet", words.moved_back, () => record(book, person, { kind: "returned" })),
     status !== "active" && link("a.button", words.undo_something, "history", person.id),
     h("h2", words.history),
     rows.some(Boolean) ? h("ul.rows", rows.reverse()) : h("p", words.no_history),

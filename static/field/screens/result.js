@@ -134,6 +134,6 @@ export function result({ book, person, screening: stored }) {
     h("div.links",
       answersLink("a.link", words.change_answers, person, screening),
       check.first.mine && h("a.link", { href: href("wrong", person.id, screening.id) }, words.wrong_person),
-      screening.isUnsent ? h("p.hint", words.pdf_later) : button("button.link", words.pdf, () => downloadReport(book, screening))),
+      screening.isUnsent ? !person.isOffList && h("p.hint", words.pdf_later) : button("button.link", words.pdf, () => downloadReport(book, screening))),
   ];
 }

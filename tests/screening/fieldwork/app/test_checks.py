@@ -65,6 +65,19 @@ def test_a_repeat_gets_other_words_and_a_late_recall_is_left_blank(app, office):
     assert {row["word_list"]: row.get("words_recalled") for row in stored} == {1: 3, 2: None}
 
 
+def test_answers_of_over_a_month_ago_are_no_part_of_todays_result(app, network):
+    network.cut()
+    app.register("Asha")
+    app.begin()
+    app.answer(memory_answers(), until="iqcode_1")
+    app.page.clock.set_system_time(datetime.now(UTC) + timedelta(days=31))
+    app.open().unlock().open_task("Asha")
+    app.tap("start_again")
+    app.page.locator("[data-step=urgent_signs]").wait_for()
+    app.answer(memory_answers(errors=5))
+    app.shows(app.says(VERDICTS["see_doctor"].say))
+
+
 def test_what_the_family_reports_is_never_called_small_or_nothing(app):
     much_worse = {f"iqcode_{number}": 5 for number in range(1, 12)}
     app.register("Asha", education_years=0)

@@ -212,6 +212,26 @@ def test_a_death_a_move_and_a_registration_can_be_undone(app, office):
     assert office.rows("people", "status", "referrals__state") == [["active", "open"]]
 
 
+def test_she_is_told_why_a_move_waits_and_can_say_that_they_are_still_there(app, office):
+    app.register("Asha")
+    sync(app).open_person("Asha")
+    office(
+        "urgent = check('memory', {'urgent_signs': ['danger'], 'age': 82})",
+        "found = dict(form='memory', checked=urgent, source='family', day=site.today())",
+        "services.screen(person=people.get(), actor=None, **found)",
+    )
+    app.tap("left")
+    app.choose("moved")
+    app.wait_for("today")
+    assert sync(app).tasks() == [["get_help", "Asha"]]
+    app.shows(app.says("move_waits"))
+    app.open_person("Asha")
+    app.shows(app.says("move_waits"))
+    app.tap("moved_back")
+    app.wait_for("today")
+    assert app.says("move_waits") not in app.main.inner_text()
+
+
 def test_a_check_of_the_wrong_person_moves_and_is_scored_for_the_right_one(app, office):
     app.register("Bina", age=70)
     referred(app, "Asha")
