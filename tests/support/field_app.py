@@ -111,7 +111,10 @@ class FieldApp:
         return self
 
     def open_updated(self):
-        """Waits outside the app, since a page that opens during the handover can hang here."""
+        """
+        Waits outside the app. With a debugger attached, as Playwright's is, Chromium can hang a
+        page that opens during the handover of any service worker, even one of a single line.
+        """
         self.page.goto(f"{self.url}/healthz")
         has_taken_over = """async () => {
           const { installing, waiting, active } = await navigator.serviceWorker.getRegistration(

@@ -1,4 +1,5 @@
 import json
+from datetime import UTC, datetime
 
 import pytest
 
@@ -34,7 +35,8 @@ def network(server):
 
 @pytest.fixture
 def username(office):
-    return office.new_worker()
+    """It is about noon at her site, so that no test runs over its midnight."""
+    return office.new_worker(time_zone=f"Etc/GMT{datetime.now(UTC).hour - 12:+d}")
 
 
 @pytest.fixture

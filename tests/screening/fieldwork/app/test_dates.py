@@ -28,13 +28,14 @@ def test_a_wrong_clock_warns_and_the_visit_is_kept_flagged_with_both_times(
     assert (flag, age) == ("wrong_clock", 70)
     for stored, expected in [(finished_at, shown), (received_at, now)]:
         assert abs(datetime.fromisoformat(stored) - expected) < timedelta(minutes=5)
-    assert taken_on == due_on == str(now.astimezone(ZoneInfo("Asia/Kolkata")).date())
+    assert taken_on == due_on == office("site.today()")
 
 
 def test_a_visit_keeps_its_sites_date_on_a_phone_set_to_another_zone(new_page, network, office):
-    # These two zones are 25 hours apart, so they never share a date.
-    zone = "Pacific/Kiritimati"
-    app = FieldApp(new_page(timezone_id="Pacific/Pago_Pago"), network.url)
+    # These two zones are 25 hours apart, so they never share a date. Hers is not near midnight.
+    zones = ["Pacific/Kiritimati", "Pacific/Pago_Pago"]
+    zone, other = sorted(zones, key=lambda each: datetime.now(ZoneInfo(each)).hour)
+    app = FieldApp(new_page(timezone_id=other), network.url)
     app.sign_in(office.new_worker(time_zone=zone))
     network.cut()
     app.register("Sita")
@@ -75,5 +76,4 @@ def test_a_clock_that_was_ahead_at_the_last_sync_does_not_delay_a_slip(app, offi
     app.screen(URGENT)
     app.refer()
     app.sync()
-    today = now.astimezone(ZoneInfo("Asia/Kolkata")).date()
-    assert office.rows("screenings", "referral__due_on") == [[str(today)]]
+    assert office.rows("screenings", "referral__due_on") == [[office("site.today()")]]

@@ -4,6 +4,7 @@ import json
 import sys
 from base64 import b64decode
 from pathlib import Path
+from threading import Event
 
 import pytest
 
@@ -33,22 +34,22 @@ def test_a_reply_lost_after_commit_stays_counted_and_doubles_nothing(app, networ
 
 def test_the_waiting_count_stays_true_through_a_time_out(app, network, office):
     app.page.clock.install()
-    held = []
+    held, let_go = [], Event()
 
     def never_answer(path, forward):
         held.append(path)
-        wait_until(lambda: not held, "the test to let go")
+        let_go.wait(90)
 
     network.fault = never_answer
     app.register("Asha")
     app.register("Bina")
-    wait_until(lambda: held, "the request")
+    wait_until(lambda: SYNC in held, "the request")
     app.page.clock.fast_forward(61_000)
     app.go("phone")
     app.shows(app.says("unreachable"))
     app.expect_waiting(2)
     network.mend()
-    held.clear()
+    let_go.set()
     app.sync().expect_waiting(0)
     assert office("people.count()") == 2
 

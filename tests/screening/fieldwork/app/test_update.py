@@ -15,7 +15,7 @@ from tests.support.field_app import FieldApp
 from tests.support.office import Office
 from tests.support.programme import connect
 from tests.support.relay import Relay
-from tests.support.server import Server
+from tests.support.server import Server, wait_until
 
 pytestmark = [pytest.mark.offline, pytest.mark.browser]
 # Never remake these: they stand for what is on phones already.
@@ -66,6 +66,8 @@ def test_it_works_on_offline_then_hands_in_its_queue_with_its_drafts_intact(new_
         expect(app.page.locator("[name=age]")).to_have_value("82")
         app.change_details("Edited")
 
+        raised = "Fact.objects.filter(kind='advice_raised').exists()"
+        wait_until(lambda: office(raised), "the server's first chores")
         network.mend()
         app.sync().expect_waiting(0)
         stored = office.rows("Person.objects", "name", "next_step", "status")
