@@ -9,9 +9,16 @@ from django.utils.functional import cached_property
 from screening.records import bulk
 from screening.records.conflicts import DETAIL_KINDS, DETAILS, Conflict, by_subject, settle
 from screening.records.models import Fact, Person
+from screening.records.models.facts import FAMILY
 from screening.records.pathway import standing
 from screening.records.pathway.steps import Step, Walk, open_steps
-from screening.records.unseen import knew_of, missed_a_visit, unseen_news
+from screening.records.unseen import (
+    EMERGENCIES,
+    SIGNS_OF_A_PERSON,
+    knew_of,
+    missed_a_visit,
+    unseen_news,
+)
 
 FactsByRecord = Mapping[UUID, list[Fact]]
 
@@ -79,14 +86,22 @@ class History:
         self.checks = standing.checks_of(self.flat, self.live)
 
     def moves_blind_to_an_emergency(self) -> set[str]:
-        """They wait until it is answered, since whoever has moved is on no list."""
+        """They wait while it stands, and lapse if the person is then seen here."""
         urgent = {step.screening for step in open_steps(self.live, self.checks) if step.urgent}
-        emergencies = [self.checks[pk].version["id"] for pk in urgent if pk in self.checks]
+        emergencies = [
+            (pk in urgent, self.by_id[check.version["id"]])
+            for pk, check in self.checks.items()
+            if check.version["value"] in EMERGENCIES and not check.is_withdrawn
+        ]
+        standing_facts = list(filter(self.stands, self.facts))
+        visits = [f for f in standing_facts if f.kind in SIGNS_OF_A_PERSON and f.role != FAMILY]
         return {
-            fact.flat["id"]
-            for fact in self.facts
-            if fact.kind == "left" and fact.data["value"] == Person.Status.MOVED
-            if not all(knew_of(fact, self.by_id[pk]) for pk in emergencies)
+            move.flat["id"]
+            for move in standing_facts
+            if move.kind == "left" and move.data["value"] == Person.Status.MOVED
+            for is_open, emergency in emergencies
+            if not knew_of(move, emergency)
+            and (is_open or any(each.order > max(move.order, emergency.order) for each in visits))
         }
 
     def flattened(self) -> list[standing.FlatFact]:

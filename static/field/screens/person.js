@@ -47,7 +47,7 @@ export const reviewInWords = (review) => [
   review.note && h("p.note", review.kind === "reviewed" ? `${words.supervisor_note} ${review.note}` : review.signed && review.note),
 ];
 
-// The server sets a move aside for as long as an emergency stands that its author had not seen.
+// The server sets aside a move whose author had not seen an emergency.
 export function isMoveWaiting(person) {
   const { live, steps } = historyFor(person);
   const last = live.filter(({ kind }) => kind === "left" || kind === "returned").pop();

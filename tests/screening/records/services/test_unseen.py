@@ -213,6 +213,17 @@ def test_a_move_waits_for_an_emergency_that_she_had_not_seen(phone, person, move
     assert (steps(phone), Person.objects.get().status) == ([], "moved")
 
 
+def test_a_move_that_waited_lapses_once_they_are_seen_here(phone, visit, person):
+    in_turn(
+        lambda: phone.leave(person.pk, "moved"),
+        lambda: report_emergency(person),
+        phone.sync,
+        lambda: phone.refer(visit),
+        lambda: phone.close_referral(visit, diagnosis="dementia"),
+    )
+    assert steps(phone) == ["care_visit"]
+
+
 def test_a_move_stands_once_she_has_seen_the_emergency(phone, person):
     def move():
         phone.leave(person.pk, "moved")
