@@ -7,7 +7,7 @@ import multiprocessing
 import os
 import threading
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from concurrent.futures import Future, ProcessPoolExecutor
 from itertools import islice
 from operator import attrgetter
@@ -18,6 +18,7 @@ from modeling.tables import RowNumber, Table, safe_cell
 from questionnaires.validation import Checked
 from screening.instruments.assess import assess_many
 from screening.reading.answers import AnswerReader
+from screening.reading.stray_signs import StraySigns
 from screening.results.result import PUBLIC_FIELDS
 
 BATCH_ROWS = 250
@@ -44,8 +45,8 @@ class Scored(NamedTuple):
 
 
 class LineChecker:
-    def __init__(self, form: str, table: Table) -> None:
-        self.table = table
+    def __init__(self, form: str, table: Table, ignored: Collection[str] = ()) -> None:
+        self.table, self.strays = table, StraySigns(form, table, ignored)
         self.check_answers = AnswerReader(form, table.columns, headings=table.headings).check
 
     def check(self, cells: list[str]) -> Checked:
@@ -53,6 +54,7 @@ class LineChecker:
         if problem := self.table.misfit(cells):
             # Its cells are under the wrong names, so any other complaint would mislead.
             return checked._replace(errors={"row": str(problem)})
+        self.strays.query(cells, checked)
         return checked
 
 
@@ -63,8 +65,8 @@ def checked_rows(form: str, table: Table) -> Iterator[Row]:
 
 
 class Scorer:
-    def __init__(self, form: str, table: Table, model: Model) -> None:
-        self.form, self.model, self.check = form, model, LineChecker(form, table).check
+    def __init__(self, form: str, table: Table, model: Model, ignored: Collection[str]) -> None:
+        self.form, self.model, self.check = form, model, LineChecker(form, table, ignored).check
         self.id_at = table.columns.index("id") if "id" in table.columns else None
 
     def score(self, batch: list[Line]) -> Scored:
@@ -106,9 +108,11 @@ def _score(batch: list[Line]) -> Scored:
     return _scorer.score(batch)
 
 
-def scored_batches(form: str, table: Table, model: Model) -> Iterator[Scored]:
+def scored_batches(
+    form: str, table: Table, model: Model, ignored: Collection[str]
+) -> Iterator[Scored]:
     """In the table's order."""
-    scorer = Scorer(form, table, model)
+    scorer = Scorer(form, table, model, ignored)
     batches = iter(lambda: list(islice(table.rows, BATCH_ROWS)), [])
     yield from map(scorer.score, islice(batches, BATCHES_ALONE))
     processes, forking = (

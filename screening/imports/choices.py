@@ -23,6 +23,10 @@ class Choices:
     # SAME or DIFFERENT, for all the rows that have no answer of their own.
     others: str = ""
 
+    @property
+    def ignored(self) -> set[str]:
+        return {key for key, name in self.columns.items() if not name}
+
     @classmethod
     def remembered(cls, site_id: int, kind: str) -> "Choices":
         habits = ImportHabits.objects.filter(site=site_id, kind=kind).first()

@@ -1,6 +1,6 @@
 """The columns that an import knows, and what a file must have of them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from typing import Any
 
 from django.utils.translation import gettext
@@ -96,20 +96,19 @@ def missing_from(kind: str, columns: list[str]) -> list[str]:
     return missing + ([] if kind == PEOPLE else QUESTIONNAIRES[kind].missing_columns(given))
 
 
-def doubtful(kind: str, table: Table, chosen: Mapping[str, str]) -> dict[str, str]:
+def doubtful(kind: str, table: Table, ignored: Collection[str]) -> dict[str, str]:
     """Unknown headings that may hold a sign, with the likely field. Someone must say."""
-    ignored = {key for key, name in chosen.items() if not name}
     return {} if kind == PEOPLE else dict(suspects(kind, table, ignored))
 
 
-def obstacles(kind: str, table: Table, chosen: Mapping[str, str]) -> Iterator[str]:
+def obstacles(kind: str, table: Table, ignored: Collection[str]) -> Iterator[str]:
     """Why no row can be read yet."""
     for sheet, columns in table.sheets.items():
         if missing := missing_from(kind, columns):
             yield lacking(table, missing, sheet)
     for name in dict.fromkeys(table.repeated):
         yield gettext("Two columns are taken for %s. Choose one of them.") % name
-    for heading, likely in doubtful(kind, table, chosen).items():
+    for heading, likely in doubtful(kind, table, ignored).items():
         yield gettext(
             "The column “%(heading)s” looks like %(field)s, which can change the advice. "
             "Say what it is."

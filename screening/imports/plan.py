@@ -74,7 +74,7 @@ def query_date(row: Row, others: list[tuple[date, list[Stored]]], is_frequent: b
 class Plan:
     def __init__(self, table: Table, kind: str, site: Site, dates: str, choices: Choices) -> None:
         self.table, self.kind, self.site = table, kind, site
-        self.reader = RowReader(table, kind, site, dates, choices.values)
+        self.reader = RowReader(table, kind, site, dates, choices)
         self.register = Register(site, choices)
         self.id_of_day = cache(partial(derived_id, site.pk))
         # The first row for each person and day, and its answers.

@@ -15,12 +15,14 @@ from modeling.tables import RowNumber, SheetRow, Table, safe_cell
 from questionnaires import fields
 from questionnaires.spelling import DITTO, as_word, label_key, meanings, read_number, words_of
 from questionnaires.validation import Checked, judge
+from screening.imports.choices import Choices
 from screening.imports.columns import ABOUT, PEOPLE, SURNAMES, answer_fields
 from screening.imports.dates import read_date
 from screening.imports.entries import Entry
 from screening.instruments import MAIN
 from screening.languages.names import code_of
 from screening.reading.answers import AnswerReader
+from screening.reading.stray_signs import StraySigns
 from screening.records.models import Account, Person, Site
 from screening.records.models.people import years_between
 
@@ -135,10 +137,8 @@ def by_name(rows: list[tuple[str, Any]]) -> dict[str, Any]:
 
 
 class RowReader:
-    def __init__(
-        self, table: Table, kind: str, site: Site, dates: str, values: dict[str, dict[str, str]]
-    ) -> None:
-        """`values` says, for each column, what some of its words are to be read as."""
+    def __init__(self, table: Table, kind: str, site: Site, dates: str, choices: Choices) -> None:
+        values = choices.values
         self.table, self.kind, self.site, self.today = table, kind, site, site.today()
         self.places = {name: place for place, name in enumerate(table.columns)}
         self.matched = [(self.places[name], values[name]) for name in values if name in self.places]
@@ -187,6 +187,7 @@ class RowReader:
         ]
         form = MAIN.slug if kind == PEOPLE else kind
         self.answers = AnswerReader(form, [*own, "age", "country"], headings=table.headings)
+        self.strays = None if kind == PEOPLE else StraySigns(kind, table, choices.ignored)
         asked = answer_fields(kind)
         self.questions = [name for name in asked if name not in (*ABOUT, "country")]
         self.free_text = [
@@ -295,6 +296,8 @@ class RowReader:
         for place in self.free_text:
             cells[place] = as_typed(cells[place])
         row.checked = answers, errors, queries, _version = self.answers.check(cells)
+        if self.strays:
+            self.strays.query(cells, row.checked)
         row.is_urgent = bool(answers["urgent_signs"])
         row.errors |= errors
         row.notes |= queries

@@ -74,13 +74,13 @@ def check_file(run: jobs.Run, **arguments: Any) -> dict[str, int]:
         top = list(islice(table.rows, SAMPLED_ROWS))
         if not top:
             raise jobs.JobFailed(_("The file has no rows below its header."))
-        doubtful = columns.doubtful(upload.kind, table, choices.columns)
+        doubtful = columns.doubtful(upload.kind, table, choices.ignored)
         shown = {
             "site": site.name,
             "columns": columns_of(table, [cells for _number, cells in top], doubtful),
             "sheets": list(table.sheets) if len(table.sheets) > 1 else [],
             "left_out": [sheet.name for sheet in table.left_out],
-            "obstacles": list(columns.obstacles(upload.kind, table, choices.columns)),
+            "obstacles": list(columns.obstacles(upload.kind, table, choices.ignored)),
         }
         if not shown["obstacles"]:
             whole = replace(table, rows=chain(top, table.rows))
@@ -143,7 +143,7 @@ def import_file(run: jobs.Run, rows: int, left_out: int = 0, **arguments: Any) -
     upload, counts = Upload(**arguments), Counter[str]()
     require_turn(run, upload.site)
     with bulk.larger_cache(megabytes=40), opened(run, upload) as (table, site, choices):
-        for obstacle in columns.obstacles(upload.kind, table, choices.columns):
+        for obstacle in columns.obstacles(upload.kind, table, choices.ignored):
             raise jobs.JobFailed(obstacle)
         plan = Plan(table, upload.kind, site, upload.dates, choices)
         for batch in plan.batches():

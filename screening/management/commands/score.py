@@ -1,12 +1,12 @@
 import os
 import sys
 from argparse import ArgumentParser
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from django.core.management.base import CommandError
 
-from modeling.catalogue import Model
 from modeling.tables import Table, open_table
 from questionnaires.spelling import label_key
 from screening.batch import scoring
@@ -45,7 +45,7 @@ class Command(FileCommand):
             self.say_how_it_is_read(table)
             require_columns(form, table, ignored=ignored)
             try:
-                self.print_results(form, table, predictor)
+                self.print_results(scoring.scored_batches(form, table, predictor, ignored))
             except BrokenPipeError:  # As under `| head`. Python's own last flush must not fail too.
                 os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
@@ -65,10 +65,10 @@ class Command(FileCommand):
             if items:
                 self.stderr.write(f"{title}: {', '.join(items)}.")
 
-    def print_results(self, form: str, table: Table, model: Model) -> None:
+    def print_results(self, batches: Iterable[scoring.Scored]) -> None:
         rows = invalid = 0
         self.stdout.write(scoring.HEADER)
-        for batch in scoring.scored_batches(form, table, model):
+        for batch in batches:
             self.stdout.write(batch.csv)
             self.stdout.flush()  # Or a forked process would write it again.
             for number, message in batch.faults[: max(LISTED_ROWS - invalid, 0)]:

@@ -317,3 +317,24 @@ def test_signs_under_a_merged_heading_are_read_or_stop_the_file(score, is_lower_
 @pytest.mark.parametrize("heading", ["Signos de alarma", "खतरे के लक्षण", "आपातकालीन लक्षण"])
 def test_a_column_of_danger_signs_in_another_language_stops_the_file(score, heading):
     assert score(lines_of([memory_answers() | {heading: 1}]))[0] == 2
+
+
+@pytest.mark.parametrize("language", ["en", "hi"])
+@pytest.mark.parametrize("heading", ["Symptoms", ""])
+def test_a_sign_in_a_column_that_is_not_read_is_never_passed_over(score, heading, language):
+    with translation.override(language):
+        stroke = FIELDS["urgent_signs"].display(["stroke_signs"])
+    cells = [stroke, "got_lost fire", "Got lost", "driving", "No stroke signs", ""]
+    header, well, lost = lines_of([memory_answers(), memory_answers(warning_signs="got_lost")])
+    rows = [[cell, *(lost if cell == "Got lost" else well)] for cell in cells]
+
+    status, results, _ = score([[heading, *header], *rows])
+    assert status == 1
+    assert [each["status"] for each in results] == ["urgent", "invalid", *["scored"] * 4]
+    assert results[1]["message"].endswith("Put it under warning_signs.")
+
+
+def test_signs_in_a_column_that_is_said_to_be_something_else_are_passed_over(score):
+    lines = lines_of([memory_answers() | {"Last year": "stroke_signs"}])
+    status, (result,), _ = score(lines, "--ignore", "last year")
+    assert (status, result["advice"]) == (0, "no_signs")

@@ -364,3 +364,14 @@ def test_the_language_that_a_form_was_asked_in_is_kept(desk, site):
     desk.preview(as_csv(*rows), site.pk, "memory").confirm()
     stored = dict(Screening.objects.values_list("person__name", "language"))
     assert [stored[name] for name in said] == ["hi", "ml", "es", ""]
+
+
+def test_a_sign_under_another_heading_leaves_its_row_out_until_the_column_is_named(desk, site):
+    rows = [paper(q7="stroke_signs"), paper("Mohan Lal", q7="")]
+    page = desk.preview(as_csv(*rows), site.pk, "memory")
+    assert "This row is left out, and has an urgent sign." in page.text
+    assert "Put it under urgent_signs." in page.text
+
+    page.confirm(**{f"column{list(rows[0]).index('q7')}": "urgent_signs"}).confirm()
+    stored = dict(Screening.objects.values_list("person__name", "status"))
+    assert stored == {"Sita Devi": "urgent", "Mohan Lal": "scored"}
