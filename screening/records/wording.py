@@ -79,7 +79,7 @@ FACTS = {
     "undone": _("An entry was undone"),
 }
 WHY = FACTS | {
-    "registered": _("Never checked"),
+    "registered": _("No completed check yet"),
     "screened": _("The advice has changed since the family was told"),
     "reviewed": FACTS["reviewed:needs_fix"],
     "undone": _("A check was withdrawn. The result that they were told does not count."),
