@@ -33,8 +33,14 @@ def pytest_collection_modifyitems(config, items):
         items[:] = filter(is_quick, items)
 
 
-def pytest_collection_finish():
-    """As `serve` does, or the search for cycles after each PDF would go through every module."""
+def pytest_configure():
+    gc.set_threshold(50_000)
+
+
+@pytest.fixture(scope="module", autouse=True)
+def earlier_objects_frozen():
+    """As in `serve`, or the search for cycles after each PDF would go through everything."""
+    gc.collect()
     gc.freeze()
 
 

@@ -104,8 +104,9 @@ class PreviewForm(forms.Form):
     def ask(
         self, name: str, label: Any, options: Any, initial: str, widget: Any = QuickSelect
     ) -> Any:
+        # As a function, so that Django goes through them only when they are shown or checked.
         self.fields[name] = forms.ChoiceField(
-            label=label, choices=options, initial=initial, required=False, widget=widget
+            label=label, choices=lambda: options, initial=initial, required=False, widget=widget
         )
         return self[name]
 
