@@ -5,7 +5,7 @@ import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 
 from django.utils import dates, translation
@@ -28,11 +28,11 @@ class Line:
     # For each place, the names of its files in which the line stands.
     places: dict[Place, list[str]] = field(default_factory=dict)
 
-    @property
+    @cached_property
     def english(self) -> str:
         return self.key.rpartition(CONTEXT)[2]
 
-    @property
+    @cached_property
     def readers(self) -> Readers:
         return min(place.readers for place in self.places)
 
@@ -40,7 +40,7 @@ class Line:
     def is_a_month(self) -> bool:
         return DATES in self.places
 
-    @property
+    @cached_property
     def code(self) -> str:
         """Begins with a letter, or a spreadsheet would take some for numbers."""
         return "L" + hashlib.sha256(self.key.encode()).hexdigest()[:8]

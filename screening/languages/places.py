@@ -1,7 +1,8 @@
 """Who reads a line, and where, told from the file in which it stands."""
 
+from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from typing import Any, NamedTuple
+from typing import Any
 
 from django.db.models import IntegerChoices
 from django.utils.translation import gettext_lazy as _
@@ -16,7 +17,9 @@ class Readers(IntegerChoices):
     STAFF = 4, _("Staff")
 
 
-class Place(NamedTuple):
+# Known by identity, since the hash of its name changes with the active language.
+@dataclass(frozen=True, eq=False)
+class Place:
     readers: Readers
     name: Any
     patterns: str

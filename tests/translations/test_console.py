@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from questionnaires.validation import check
 from screening.languages import installed, text
+from screening.languages.coverage import Coverage
 from screening.languages.lines import Line
 from screening.operations.warnings import for_admins
 from screening.records import translations
@@ -307,3 +308,11 @@ def test_only_an_admin_may(db):
     )
     for page in ("", "hi/", "hi/wording.xlsx", "hi/preview/", "hi/preview.pdf"):
         assert reviewer.get(f"/staff/languages/{page}").status_code == 403
+
+
+def test_what_a_language_lacks_is_the_same_whatever_its_admin_reads():
+    tallies = []
+    for reading in ("en", "hi"):
+        with translation.override(reading):
+            tallies.append(Coverage("ml", {}).tallies())
+    assert tallies[0] == tallies[1]
