@@ -89,10 +89,11 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
             raise Refused(_("A family's own record stays theirs, and cannot be merged."))
         if to == ledger.person(screening.person_id):
             raise Refused(_("That is the same record."))
+        if old.is_withdrawn:  # A colleague may have given it to someone else.
+            raise Refused(_("Someone has changed this since. Look at it again."))
         checked = answers_for(screening, to)
         undo_referrals(ledger, screening, actor)
-        if not old.is_withdrawn:
-            add_undo(ledger, screening.person_id, old.first["id"], actor, is_move=True)
+        add_undo(ledger, screening.person_id, old.first["id"], actor, is_move=True)
         kept = (
             "form",
             "source",

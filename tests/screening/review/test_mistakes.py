@@ -191,3 +191,12 @@ def test_a_referral_to_an_unknown_facility_is_held_until_its_place_is_given(revi
     assert "New clinic" in page.text
     submit(reviewer, page.context["held"][0].mend, facility=site.facility_set.get().pk)
     assert in_queue(reviewer, "held") == []
+
+
+def test_a_check_that_a_colleague_has_moved_is_not_given_to_a_second_person(reviewer, visit, site):
+    screening, (first, second) = visit(), PersonFactory.create_batch(2, site=site)
+    address = f"/staff/screenings/{screening.pk}/move/"
+    reviewer.post(f"{address}?with={first.pk}")
+    refused = reviewer.post(f"{address}?with={second.pk}")
+    assert (first.screenings.count(), second.screenings.count()) == (1, 0)
+    assert "Someone has changed this since" in refused.text
