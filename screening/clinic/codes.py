@@ -66,7 +66,7 @@ def look_up(request: StaffRequest) -> HttpResponse:
     code = form.cleaned_data["code"]
     hers = scope.referrals_of(request.user).filter(code=code).select_related("site")
     found = slips.of_one_person(hers.order_by("-created_at"))
-    is_shared = not slips.of_one_person(slips.with_code(code, request.user.site_ids))
+    is_shared = not slips.of_one_person([*found, *slips.with_code(code, request.user.site_ids)])
     if found and not is_shared and "someone_else" not in request.POST:
         audit.log(request.user, Action.LOOK_UP, referral := current(found))
         return redirect("clinic:patient", referral.pk)

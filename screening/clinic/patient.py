@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from screening.clinic.forms import FindingForm
-from screening.clinic.workplace import facility_in
+from screening.clinic.workplace import facility_for
 from screening.records import scope, services, slips, wording
 from screening.records.history import History, history_of
 from screening.records.models import Account, Facility, Fact, Referral, Screening
@@ -19,6 +19,7 @@ from screening.records.reports import entry_of, report_for
 from screening.records.services.clinic import appointment_after, signed_findings
 from screening.results.report import Report
 from screening.staff.access import StaffRequest, requires
+from screening.staff.refusals import show_refusal
 
 
 class Line(NamedTuple):
@@ -39,7 +40,7 @@ class Visit:
         self.user, self.person = user, self.referral.person
         self.history = history_of(self.person)
         self.signed = signed_findings(self.history, referral_id)
-        self.facility = facility_in(user, self.referral.site_id, self.referral.facility_id)
+        self.facility = facility_for(user, self.referral)
         self.appointment = appointment_after(self.history, referral_id) or {}
 
     @property
@@ -63,7 +64,7 @@ class Visit:
                 is_new_visit=is_new_visit,
             )
         except services.Refused as refusal:
-            form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+            show_refusal(form, refusal, self.person)
             return None
 
     def context(self) -> dict[str, Any]:
@@ -150,6 +151,8 @@ def correct(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 @requires(Permission.USE_CLINIC)
 def withdraw(request: StaffRequest, referral_id: UUID) -> HttpResponse:
+    if request.method == "POST" and not Referral.objects.filter(pk=referral_id).exists():
+        return redirect("clinic:home")  # A second tap: a return visit goes with its finding.
     visit = Visit(request.user, referral_id)
     if not visit.is_hers_to_correct:
         return redirect("clinic:patient", referral_id)

@@ -13,26 +13,29 @@ def knew_of(fact: Fact, other: Fact) -> bool:
     if fact.data.get("signed"):
         # By the time of the visit, which a correction or a later placing keeps.
         return not other.phone_id or other.arrived_at <= fact.happened_at
-    if not fact.phone_id:
-        return other.arrived_at <= fact.arrived_at
-    # An old app's records may not say what it had fetched.
+    # It names that check. An old app's records may not say what else it had fetched.
     if other.kind == "screened" and fact.data.get("screening") == other.data["screening"]:
         return True
+    if not fact.phone_id:
+        return other.arrived_at <= fact.arrived_at
     return fact.phone_id == other.phone_id or bool(fact.seen and other.arrived_at <= fact.seen)
 
 
+def is_emergency(fact: Fact) -> bool:
+    return fact.kind == "screened" and fact.data["value"] in EMERGENCIES
+
+
 def is_news(fact: Fact) -> bool:
-    if fact.kind == "screened":
-        return fact.data["value"] in EMERGENCIES
-    return fact.kind == "call_requested" or bool(fact.data.get("signed"))
+    return is_emergency(fact) or fact.kind == "call_requested" or bool(fact.data.get("signed"))
 
 
 def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
     """By fact: the earlier emergencies (their screenings), requests and findings that it missed."""
     unseen: dict[str, list[str]] = {}
-    answers = [f for f in facts if f.kind in ANSWERS and (f.phone_id or f.data.get("signed"))]
+    answers = [fact for fact in facts if fact.kind in ANSWERS]
     for news in filter(is_news, facts) if answers else ():
-        for fact in answers:
+        # What is entered on the server misses only what was still on a phone.
+        for fact in (each for each in answers if each.phone_id or news.phone_id):
             # A finding that says the same may take the other's place.
             is_same = fact.kind == news.kind and fact.data.get("value") == news.data.get("value")
             if not is_same and news.order < fact.order and not knew_of(fact, news):

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from screening.records import scope, services
 from screening.records.models import Person
 from screening.staff.access import StaffRequest
+from screening.staff.refusals import show_refusal
 
 
 def find_person(request: StaffRequest, person_id: UUID) -> Person:
@@ -46,7 +47,7 @@ def action_page(
         try:
             save(**form.cleaned_data)
         except services.Refused as refusal:
-            form.add_error(refusal.field if refusal.field in form.fields else None, refusal.message)
+            show_refusal(form, refusal, person)
         else:
             messages.success(request, done)
             return redirect("review:person", person.pk)

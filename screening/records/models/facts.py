@@ -106,4 +106,6 @@ class Fact(models.Model):
         """Whether its author knew of the other."""
         was_fetched = self.seen is not None and other.arrived_at <= self.seen
         is_same_phone = self.phone_id is not None and self.phone_id == other.phone_id
+        if other.kind == "chosen" and self.data.get("signed"):
+            return was_fetched  # A correction keeps the visit's time, which is before the choice.
         return (was_fetched or is_same_phone) and other.order < self.order

@@ -11,7 +11,7 @@ from screening.records.services.agreement import (
 )
 from screening.records.services.clinic import present_slip, sign_finding, withdraw_finding
 from screening.records.services.erasure import erase, erase_unregistered
-from screening.records.services.errors import ChangedMeanwhile, Gone, Refused
+from screening.records.services.errors import ChangedMeanwhile, Gone, Refused, UnseenEmergency
 from screening.records.services.families import (
     ask_for_contact,
     awaits_contact,
@@ -68,6 +68,7 @@ __all__ = [
     "Gone",
     "ImportedRow",
     "Refused",
+    "UnseenEmergency",
     "accept",
     "apply_new_rules",
     "ask_for_contact",

@@ -1,6 +1,6 @@
 """A clinician's signed finding, and the appointment that she gives with it."""
 
-from datetime import date, timedelta
+from datetime import date, datetime, timedelta
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +14,7 @@ from screening.records.models.facts import MILLISECOND
 from screening.records.models.people import Finding
 from screening.records.services.errors import Refused
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
-from screening.records.services.people import as_moment
+from screening.records.services.people import as_moment, refuse_if_emergency_since
 from screening.records.services.referrals import active_history, slip_for, slip_of
 
 # Leaves room before the next appointment for the finding's corrections, a millisecond each.
@@ -27,9 +27,18 @@ def signed_findings(history: History, referral_id: UUID) -> list[Fact]:
     return [history.by_id[fact["id"]] for fact in findings if fact.get("signed")]
 
 
+def signed_versions(history: History, referral_id: UUID) -> list[str]:
+    """Their ids. One that a reviewer overruled would stand again if only the others were undone."""
+    signed = (fact for fact in history.live if fact.get("signed"))
+    return [fact["id"] for fact in signed if fact["referral"] == str(referral_id)]
+
+
 def appointment_after(history: History, referral_id: UUID) -> dict[str, Any] | None:
     """With its place and day as they now are."""
+    visit = next(iter(signed_findings(history, referral_id)), None)
     for fact in reversed(history.live):
+        if visit and fact["id"] == str(visit.pk):
+            break  # An earlier one came with a finding that was undone, and this one has ended it.
         if fact.get("follows") == str(referral_id):
             return history.about_referral(fact["id"], "referred", "referral_changed")[-1]
     return None
@@ -46,17 +55,20 @@ def add_finding(
         return
     is_sent_on = data["value"] == Finding.SPECIALIST
     if earlier and (is_sent_on or earlier[-1].data["value"] != Finding.SPECIALIST):
-        at, day = earlier[-1].happened_at + MILLISECOND, earlier[-1].day
+        # What a specialist found is dated when it was heard, which may be long after the visit.
+        alike = (f for f in reversed(earlier) if is_sent_on and f.data["value"] == data["value"])
+        corrected = next(alike, earlier[-1])
+        at, day = corrected.happened_at + MILLISECOND, corrected.day
         origin = origin._replace(at=at, day=day, seen=origin.seen or ledger.now, is_backdated=True)
     # Being sent on settles nothing, so it would not overtake them by itself.
-    for fact in earlier if is_sent_on else ():
-        ledger.add("undone", person_id, Origin(origin.author), fact=str(fact.pk))
+    for version in signed_versions(ledger.history(person_id), referral.pk) if is_sent_on else ():
+        ledger.add("undone", person_id, Origin(origin.author), fact=version)
     more |= {"signed": True, "signed_on": str(ledger.today(person_id))}
     ledger.add("finding", person_id, origin, referral=pk, **data, **more)
 
 
 def set_appointment(
-    ledger: Ledger, referral: Referral, assessment: Assessment, actor: Account
+    ledger: Ledger, referral: Referral, assessment: Assessment, actor: Account, given_at: datetime
 ) -> None:
     """It is a referral under the same code, so the worker follows it up and the old slip serves."""
     person_id, author = referral.person_id, author_of(actor)
@@ -73,7 +85,7 @@ def set_appointment(
         about = {"referral": made["referral"]}
         ledger.add("referral_changed", person_id, Origin(author), **about, **wanted)
     else:
-        at = signed_findings(history, referral.pk)[-1].happened_at + AFTER_THE_VISIT
+        at = max(given_at, signed_findings(history, referral.pk)[-1].happened_at + AFTER_THE_VISIT)
         origin = Origin(author, at=at, day=ledger.today(person_id), is_backdated=True)
         about = {"code": referral.code, "reason": "", "follows": str(referral.pk)}
         ledger.add(
@@ -88,13 +100,16 @@ def check_appointment(ledger: Ledger, referral: Referral, assessment: Assessment
         if not is_kept:
             active_history(ledger, referral.person_id)
         due_on = ledger.today(referral.person_id) if is_kept else date.fromisoformat(day)
-        facility = Facility.objects.filter(pk=assessment["next_at"] or 0).first()
-        slip_for(ledger, referral.person_id, facility, due_on)
+        # The place is of the clinic's site, which they may have left since they were referred.
+        slip_for(ledger, referral.person_id, None, due_on)
 
 
 def add_return(ledger: Ledger, referral: Referral, facility: Facility, actor: Account) -> Referral:
     """For someone who comes again with their old slip, and no appointment."""
-    slip = slip_for(ledger, referral.person_id, facility, ledger.today(referral.person_id))
+    slip: dict[str, Any] = {
+        "facility": facility.pk,
+        "due_on": str(ledger.today(referral.person_id)),
+    }
     slip |= {"screening": None, "code": referral.code, "reason": "", "returns": str(referral.pk)}
     fact = ledger.add("referred", referral.person_id, Origin(author_of(actor)), **slip)
     return Referral(id=fact.pk, person_id=referral.person_id, code=referral.code)
@@ -115,12 +130,14 @@ def sign_finding(
         history = ledger.history(referral.person_id)
         slip_of(history, referral)
         if sent_before := history.by_id.get(str(fact_id)):
-            if sent_before.author_id != actor.pk:
+            if sent_before.author_id != actor.pk or history.is_undone(str(fact_id)):
                 raise Refused(_("This page is out of date. Open it again."))
             # A second tap, or Back and a change.
             pk = sent_before.data.get("referral")
             referral = Referral.objects.filter(pk=pk).first() or referral
             fact_id, seen, is_new_visit = None, None, False
+        if is_new_visit or not signed_findings(history, referral.pk):
+            refuse_if_emergency_since(seen, history)
         is_blind = slips.is_blind(ledger.person(referral.person_id), history)
         if is_new_visit:
             referral, seen = add_return(ledger, referral, facility, actor), None
@@ -131,7 +148,7 @@ def sign_finding(
         is_unseen = made and origin.seen and history.by_id[made["id"]].arrived_at > origin.seen
         # Leaving it blank does not cancel one that a colleague has given meanwhile.
         if assessment["next_on"] or not is_unseen:
-            set_appointment(ledger, referral, assessment, actor)
+            set_appointment(ledger, referral, assessment, actor, ledger.now)
     return referral.pk
 
 
@@ -139,7 +156,7 @@ def withdraw_finding(*, referral: Referral, actor: Account) -> None:
     """It was signed for the wrong person. Its versions stay in the history, undone."""
     with ledger_of(referral.person_id) as ledger:
         history = ledger.history(referral.person_id)
-        ids = [str(fact.pk) for fact in signed_findings(history, referral.pk)]
+        ids = signed_versions(history, referral.pk)
         made = appointment_after(history, referral.pk)
         if made and not history.about_referral(made["referral"], "finding"):
             ids.append(made["referral"])

@@ -9,6 +9,10 @@ class Refused(Exception):
         self.message, self.field = str(message), field
 
 
+class UnseenEmergency(Refused):
+    """It arrived after her page was made. Once she has been shown it, she may try again."""
+
+
 class Gone(Http404):
     """The record was erased since it was read."""
 

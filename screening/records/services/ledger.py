@@ -119,7 +119,7 @@ class Ledger:
 
     def record_for(self, person_id: UUID, data: dict[str, Any]) -> UUID:
         """A fact goes on the record of what it is about, so that an unmerge keeps both together."""
-        for key in ("fact", "referral", "screening"):
+        for key in ("fact", "referral", "follows", "returns", "screening"):
             for fact in self.facts_of(person_id) if data.get(key) else ():
                 if key == "screening" and fact.kind == "screened":
                     if fact.data["screening"] == data[key]:

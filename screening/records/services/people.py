@@ -15,11 +15,13 @@ from screening.instruments import MAIN
 from screening.records import bulk
 from screening.records.conflicts import DETAILS
 from screening.records.families import UNREACHABLE
+from screening.records.history import History
 from screening.records.models import Account, Person, Site
 from screening.records.services import locks
-from screening.records.services.errors import Gone, Refused
+from screening.records.services.errors import Gone, Refused, UnseenEmergency
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.summaries import COLUMNS
+from screening.records.unseen import is_emergency
 
 BATCH = 2000
 
@@ -116,6 +118,16 @@ def as_moment(seen: str | None) -> datetime | None:
     return moment
 
 
+def refuse_if_emergency_since(seen: str | None, history: History) -> None:
+    """Before an act that would take an emergency off the lists."""
+    moment = as_moment(seen)
+    since = (fact for fact in history.facts if moment and fact.arrived_at > moment)
+    if any(map(is_emergency, since)) and any(step.urgent for step in history.steps):
+        raise UnseenEmergency(
+            _("Not saved: an urgent sign has just been reported. Read it, then try again.")
+        )
+
+
 def change_details(
     *, person: Person, changes: Mapping[str, Any], seen: str | None = None, actor: Account | None
 ) -> None:
@@ -153,11 +165,13 @@ def assign(
     return count
 
 
-def record_leaving(*, person: Person, status: str, actor: Account) -> None:
+def record_leaving(*, person: Person, status: str, actor: Account, seen: str | None = None) -> None:
     """Someone who moved or died leaves every list, and their open referrals say why."""
     with ledger_of(person.pk) as ledger:
         if (person := ledger.person(person.pk)).status == Person.Status.MISTAKE:
             raise Refused(_("They were registered by mistake. If that is wrong, undo it first."))
+        if status == Person.Status.MOVED:
+            refuse_if_emergency_since(seen, ledger.history(person.pk))
         if person.status != status:
             ledger.add("left", person.pk, Origin(author_of(actor)), value=status)
 

@@ -20,6 +20,7 @@ from screening.records.pathway.standing import findings_of
 from screening.records.pathway.steps import Step, referral_days
 from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
+from screening.records.services.people import refuse_if_emergency_since
 
 
 def new_code() -> str:
@@ -158,10 +159,12 @@ def record_finding(
     note: str = "",
     actor: Account | None,
     day: date | None = None,
+    seen: str | None = None,
 ) -> None:
     pk = str(referral.pk) if referral else None
     with ledger_of(person.pk) as ledger:
         history = ledger.history(person.pk)
+        refuse_if_emergency_since(seen, history)
         if referral:
             slip_of(history, referral)
         origin = happened_on(ledger, person.pk, pk, day, actor)

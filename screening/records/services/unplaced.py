@@ -79,7 +79,7 @@ def place(pk: UUID, referral: Referral, actor: Account | None) -> bool:
             clinic.add_finding(ledger, referral, version["assessment"], origin, **more)
         if history.status == Person.Status.ACTIVE:
             last = unplaced.versions[-1]["assessment"]
-            clinic.set_appointment(ledger, referral, last, unplaced.clinician)
+            clinic.set_appointment(ledger, referral, last, unplaced.clinician, at)
         clinic.present_slip(referral=referral, facility=unplaced.facility)
         audit.log(actor, Action.PLACE_FINDING, audit.About(person.pk, pk))
         unplaced.delete()

@@ -15,6 +15,7 @@ from screening.records.models import Account, Person, Village
 from screening.records.models.places import today_at
 from screening.records.permissions import Permission
 from screening.review.acting import action_page, day_field, find_person, posted
+from screening.review.referrals.pages import needs_page
 from screening.staff.access import StaffRequest, demand, requires
 
 SEXES = {"": wording.BLANK, **wording.SEXES}
@@ -64,10 +65,11 @@ class DetailsForm(forms.Form):
 
 
 class WhereaboutsForm(forms.Form):
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
     status = forms.ChoiceField(label=_("What has happened?"), widget=forms.RadioSelect)
 
     def __init__(self, data: Any, person: Person) -> None:
-        super().__init__(data)
+        super().__init__(data, initial={"seen": person.seen})
         choices = {
             Person.Status.ACTIVE: _("Moved back"),
             Person.Status.MOVED: _("Moved away"),
@@ -109,13 +111,13 @@ def edit(request: StaffRequest, person_id: UUID) -> HttpResponse:
 def whereabouts(request: StaffRequest, person_id: UUID) -> HttpResponse:
     person = find_editable(request, person_id)
 
-    def save(status: str) -> None:
+    def save(status: str, seen: str) -> None:
         if status == Person.Status.ACTIVE:
             services.record_return(person=person, actor=request.user)
         else:
-            services.record_leaving(person=person, status=status, actor=request.user)
+            services.record_leaving(person=person, status=status, seen=seen, actor=request.user)
 
-    return action_page(
+    return needs_page(
         request,
         person,
         WhereaboutsForm(posted(request), person),

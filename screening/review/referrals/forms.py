@@ -63,6 +63,10 @@ class FindingForm(forms.Form):
     note = sentence_field(_("A note on the finding"), help_text=_("Optional."), required=False)
 
 
+class UnreferredFindingForm(FindingForm):
+    seen = forms.CharField(widget=forms.HiddenInput, required=False)
+
+
 class OutcomeForm(FindingForm):
     outcome = forms.ChoiceField(
         label=_("What came of it?"), choices=OUTCOMES | FINDINGS, widget=forms.RadioSelect

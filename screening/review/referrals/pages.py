@@ -22,10 +22,10 @@ from screening.review.people.presenters import shown_steps
 from screening.review.referrals.forms import (
     FINDINGS,
     EndNeedForm,
-    FindingForm,
     OutcomeForm,
     ReferralForm,
     SlipForm,
+    UnreferredFindingForm,
 )
 from screening.staff.access import StaffRequest, requires
 
@@ -151,14 +151,15 @@ def outcome(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 def finding(request: StaffRequest, person_id: UUID) -> HttpResponse:
     """For someone who saw a doctor without a referral."""
     person = find_person(request, person_id)
+    initial = {"day": today_at(person.site), "seen": person.seen}
 
-    def save(outcome: str, **when_and_note: Any) -> None:
-        services.record_finding(person=person, finding=outcome, actor=request.user, **when_and_note)
+    def save(outcome: str, **others: Any) -> None:
+        services.record_finding(person=person, finding=outcome, actor=request.user, **others)
 
     return needs_page(
         request,
         person,
-        FindingForm(posted(request), initial={"day": today_at(person.site)}),
+        UnreferredFindingForm(posted(request), initial=initial),
         save,
         title=_("They have seen a doctor"),
         effect=_("This ends the needs for a doctor that arose before that day."),

@@ -1,0 +1,177 @@
+"""A finding that meets a late sync, a stale page, a reviewer's choice, an undo or a move."""
+
+from datetime import timedelta
+from itertools import count
+
+import pytest
+from django.utils import timezone
+
+from screening.records import services
+from screening.records.history import history_of
+from screening.records.models import Fact, Person, Referral
+from tests.support import factories
+from tests.support.answers import memory_answers
+from tests.support.clinic import DEMENTIA, Clinician, address_of
+from tests.support.console import filled_in, submit
+
+pytestmark = pytest.mark.clinic
+URGENT = memory_answers(urgent_signs=["danger"])
+
+
+@pytest.fixture(autouse=True)
+def slow_clock(monkeypatch):
+    """Each act is well after the one before, and all are on one day."""
+    start, ticks = (timezone.now() - timedelta(1)).replace(hour=6), count()
+    monkeypatch.setattr(timezone, "now", lambda: start + timedelta(seconds=next(ticks)))
+
+
+@pytest.fixture
+def referral(refer):
+    return refer()
+
+
+@pytest.fixture
+def address(referral):
+    return f"/clinic/referrals/{referral.pk}/"
+
+
+@pytest.fixture
+def sign(clinician, referral, site):
+    """Without her pages, which take longer. Signing again is a correction."""
+
+    def signed(value, in_days=None, note="", **how):
+        found = {"value": value, "note": note, "next_on": None, "next_at": None}
+        if in_days:
+            day = site.today() + timedelta(in_days)
+            found |= {"next_on": str(day), "next_at": clinician.facility.pk}
+        who = {"facility": clinician.facility, "actor": clinician.account}
+        return services.sign_finding(referral=referral, assessment=found, **who, **how)
+
+    return signed
+
+
+def steps(name="Asha"):
+    return [
+        each.step + "!" * each.urgent for each in history_of(Person.objects.get(name=name)).steps
+    ]
+
+
+def test_a_return_visit_ends_no_emergency_that_was_still_on_a_phone(sign, referral, phone):
+    sign("dementia")
+    phone.sync().screen(referral.person_id, URGENT)
+    sign("dementia", is_new_visit=True)
+    phone.sync()
+    assert steps() == ["get_help!", "care_visit"]
+    assert phone.steps(referral.person_id)[0].urgent
+
+
+def test_a_reviewers_word_ends_no_emergency_that_was_still_on_a_phone(referral, phone, reviewer):
+    phone.screen(referral.person_id, URGENT)
+    submit(reviewer, f"/staff/people/{referral.person_id}/finding/", outcome="none")
+    phone.sync()
+    assert steps() == ["get_help!", "repeat"]
+
+
+@pytest.mark.parametrize(
+    ("page", "typed"),
+    [
+        ("/clinic/referrals/{0.pk}/", {"value": "none"}),
+        ("/staff/people/{0.person_id}/finding/", {"outcome": "none"}),
+        ("/staff/people/{0.person_id}/whereabouts/", {"status": "moved"}),
+    ],
+)
+def test_an_emergency_that_came_while_she_was_writing_is_shown_first(
+    page, typed, referral, phone, clinician, reviewer
+):
+    client, address = clinician.client if "clinic" in page else reviewer, page.format(referral)
+    sent = filled_in(client, address, **typed)
+    phone.screen(referral.person_id, URGENT)
+    phone.sync()
+    shown = client.post(address, sent)
+    assert steps() == ["get_help!", "chase"]
+    assert "an urgent sign has just been reported" in shown.text
+    client.post(address, sent | {"seen": shown.context["form"]["seen"].value()})
+    assert "get_help!" not in steps()
+
+
+def test_going_back_to_sent_on_ends_no_need_that_has_arisen_since(sign, referral, phone):
+    sign("specialist")
+    phone.sync().screen(referral.person_id, URGENT)
+    phone.sync()
+    sign("mci")
+    sign("specialist")
+    assert steps() == ["get_help!", "find_out"]
+
+
+@pytest.fixture
+def overruled(sign, referral, reviewer):
+    """Two signed at once, and a reviewer kept the first."""
+    person = referral.person
+    sign("dementia")
+    sign("none", seen=person.seen)
+    (conflict,) = history_of(person).conflicts
+    kept = conflict.others[0].pk
+    services.choose(person=person, about=conflict.about, fact_id=kept, actor=reviewer.account)
+
+
+def test_withdrawing_does_not_bring_back_an_overruled_finding(overruled, clinician, address):
+    clinician.client.post(f"{address}withdraw/")
+    assert steps() == ["chase"]
+
+
+@pytest.mark.parametrize(
+    ("value", "step"), [("dementia", "care_visit"), ("mci", "repeat"), ("specialist", "find_out")]
+)
+def test_a_finding_that_a_reviewer_kept_can_be_corrected(value, step, overruled, sign):
+    sign(value, note="Corrected")
+    signed = Referral.objects.get().signed_finding
+    assert (signed["value"], steps(), Person.objects.get().has_conflict) == (value, [step], False)
+    assert history_of(Person.objects.get()).stands(Fact.objects.get(data__note="Corrected"))
+
+
+def test_the_form_of_a_withdrawn_visit_does_not_overwrite_an_earlier_one(sign, clinician, address):
+    sign("dementia")
+    sent = filled_in(clinician.client, address, value="none")
+    returned = clinician.client.post(address, sent)["Location"]
+    for _tap in range(2):
+        assert clinician.client.post(f"{returned}withdraw/").status_code == 302
+    assert "out of date" in clinician.client.post(address, sent).text
+    assert steps() == ["care_visit"]
+
+
+def test_later_visits_go_with_their_slip_when_records_are_parted(sign, referral, site, reviewer):
+    kept, actor = factories.PersonFactory(site=site, name="Bina"), reviewer.account
+    services.merge(kept=kept, other=referral.person, actor=actor)
+    referral.refresh_from_db()
+    sign("mci", in_days=30)
+    sign("dementia", is_new_visit=True)
+    services.undo(fact=Fact.objects.get(kind="merged"), actor=actor)
+    assert (steps("Asha"), steps("Bina")) == (["care_visit"], ["first_check"])
+    assert not kept.referrals.exists()
+
+
+def test_signing_again_after_an_undo_gives_the_appointment_again(sign, reviewer):
+    sign("mci", in_days=30)
+    services.undo(fact=Fact.objects.get(kind="finding"), actor=reviewer.account)
+    sign("mci", in_days=30)
+    assert steps() == ["chase", "repeat"]
+
+
+def test_an_appointment_added_to_an_earlier_visit_is_not_ended_by_a_later_one(sign):
+    sign("dementia")
+    sign("dementia", is_new_visit=True)
+    sign("dementia", in_days=30)
+    assert steps() == ["care_visit", "chase"]
+
+
+def test_someone_who_has_moved_to_another_site_is_still_seen_where_they_were_sent(
+    referral, phone, facility, site
+):
+    village, clinician = factories.VillageFactory(), Clinician(facility)
+    referral.person.worker.sites.add(village.site)
+    phone.sync().change(referral.person_id, village=village.pk)
+    phone.sync()
+    page = clinician.look_up("7K4M3X")
+    assert address_of(page) == f"/clinic/referrals/{referral.pk}/"
+    clinician.sign(page, **DEMENTIA, next_on=str(site.today() + timedelta(30)))
+    assert steps() == ["care_visit", "chase"]
