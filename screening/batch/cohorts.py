@@ -1,6 +1,6 @@
 """Tells which kind of cohort a path holds, and reads a table in the forms' own field names."""
 
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Collection, Hashable, Iterable, Iterator
 from functools import cache, partial
 from itertools import islice
 from pathlib import Path
@@ -33,6 +33,13 @@ EXPORTED = (
     "advice",
     "model",
 )
+DAYS = ("taken_on", "taken_month")
+# The export's own, and what spreadsheets make of them.
+DATE_FORMATS = [
+    *("%Y-%m-%d", "%Y-%m", "%b-%y", "%b-%Y"),
+    *(f"{day}-{year}" for day in ("%d-%m", "%m-%d", "%d-%b", "%b-%d") for year in ("%Y", "%y")),
+]
+TIME_OF_DAY = r"[T\s]\d{1,2}:\d{2}.*"
 NOT_COUNTED = [
     ("source", ["family"], "as made by a family, who chose to and cannot be drawn"),
     ("review_state", ["rejected"], "as rejected or withdrawn"),
@@ -111,9 +118,35 @@ def _one_screening_each(cohort: Cohort) -> Cohort:
             cohort = cohort.keeping(~cohort.people[column].isin(values), reason)
     if "person_id" not in cohort.people:
         return cohort
-    days = [name for name in ("taken_on", "taken_month") if name in cohort.people]
-    # Where a spreadsheet has respelt the dates, the export's own order stands.
-    as_dates = partial(pd.to_datetime, format="ISO8601", errors="coerce")
-    persons = cohort.people.sort_values(days, kind="stable", key=as_dates)["person_id"]
-    is_first = ~persons.duplicated() | (persons == "")
-    return cohort.keeping(is_first.sort_index(), "as a later screening of the same person")
+    persons = cohort.people["person_id"]
+    repeated = cohort.people[persons.duplicated(keep=False) & (persons != "")]
+    is_later = persons.index.isin(_later_screenings(repeated))
+    return cohort.keeping(
+        pd.Series(~is_later, persons.index), "as a later screening of the same person"
+    )
+
+
+def _later_screenings(rows: pd.DataFrame) -> frozenset[Hashable]:
+    """Dates that can be read in two ways will do, if both pick the same rows."""
+
+    def later(in_order: pd.DataFrame) -> frozenset[Hashable]:
+        return frozenset(in_order.index[in_order["person_id"].duplicated()])
+
+    column = next((name for name in DAYS if name in rows and (rows[name] != "").any()), None)
+    if column is None:
+        return later(rows)
+    texts = rows[column].str.replace(TIME_OF_DAY, "", regex=True)
+    texts = texts.str.replace(r"[ ,./-]+", "-", regex=True)
+    readings = (pd.to_datetime(texts, format=each, errors="coerce") for each in DATE_FORMATS)
+    picks = {
+        later(rows.loc[days.sort_values(kind="stable").index])
+        for days in readings
+        if (days.notna() | (texts == "")).all()
+    }
+    if len(picks) != 1:
+        example = next(filter(None, rows[column]))
+        raise TableError(
+            f"The dates in {column}, such as “{example}”, do not tell which of a person's "
+            "screenings came first. Write each as 2026-06-25, or each month as 2026-06."
+        )
+    return picks.pop()

@@ -124,3 +124,23 @@ def test_the_advice_on_the_cohort_that_the_bundled_model_was_trained_on(run, coh
     found = json.loads(ran.out)
     assert (round(found["sensitivity"], 2), round(found["specificity"], 2)) == (0.98, 0.80)
     assert "flatter the model" in found["notes"][-1]
+
+
+def twice_screened(evaluate, later, earlier):
+    """The later screenings stand first, and only they have dementia."""
+    people = memory_people().head(4).assign(person_id=range(4))
+    both = [people.assign(taken_on=later, dementia=1), people.assign(taken_on=earlier, dementia=0)]
+    return evaluate("memory", pd.concat(both), "--json")
+
+
+@pytest.mark.parametrize(
+    "days", [("01/09/2026", "20/02/2026"), ("2/20/26 9:30", "9/1/25 9:30"), ("Feb-26", "Sep-25")]
+)
+def test_the_first_screening_is_found_by_dates_that_a_spreadsheet_respelt(evaluate, days):
+    assert json.loads(twice_screened(evaluate, *days).out)["cases"] == 0
+
+
+@pytest.mark.parametrize("days", [("01/09/2026", "02/03/2026"), ("46200", "46100")])
+def test_dates_that_leave_the_first_screening_in_doubt_are_refused(evaluate, days):
+    ran = twice_screened(evaluate, *days)
+    assert ran.status == 2 and f"taken_on, such as “{days[0]}”" in ran.err
