@@ -12,8 +12,9 @@ from questionnaires.models import QUESTIONNAIRES
 from questionnaires.validation import Checked
 from screening.instruments.assess import assess
 from screening.reading.answers import AnswerReader
-from screening.reading.headings import Headings
+from screening.reading.headings import LONGEST, Headings
 from screening.reading.near_misses import NearMisses
+from screening.reading.stray_signs import StraySigns
 from screening.records.model_versions import active_model
 from screening.results.result import Result
 
@@ -44,7 +45,7 @@ def result_of(form: str, row: dict[str, Any]) -> tuple[str | int | None, Result]
 def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked]:
     """The caller's id, and the checked answers."""
     questionnaire = QUESTIONNAIRES[form]
-    unknown: list[str] = []
+    unknown: dict[str, Any] = {}
     if not row.keys() <= {"id", *questionnaire.answer_fields()}:
         row, unknown = _as_columns(form, row)
     nested = sorted(name for name in row if name != "id" and not _is_flat(row[name]))
@@ -55,12 +56,16 @@ def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked
     if unknown:
         # A misspelt key must not read as "don't know".
         near_misses = NearMisses(form)
-        likely = [name for key in unknown if (name := near_misses.likely_field(key, row))]
+        cells = _unnested(unknown)
+        likely = [name for key, _text in cells if (name := near_misses.likely_field(key, row))]
         if meant := likely or questionnaire.missing_columns(set(row)):
             cause = _("Not a field of this form. Is it a misspelling of one of these: %s?")
             checked.errors[", ".join(unknown)] = cause % ", ".join(dict.fromkeys(meant))
         else:
             checked.queries[", ".join(unknown)] = _("Not a field of this form, so ignored.")
+        strays = StraySigns(form, {})
+        for key, text in cells:
+            strays.query_cell(key, text, checked)
 
     given = row.get("id")
     if given is None or type(given) in (str, int):
@@ -69,13 +74,35 @@ def check_row(form: str, row: dict[str, Any]) -> tuple[str | int | None, Checked
     return None, checked
 
 
-def _as_columns(form: str, row: dict[str, Any]) -> tuple[dict[str, Any], list[str]]:
-    """The row with its keys read as a file's headings are, and the keys that are unknown."""
-    if len(row) > MOST_KEYS:
-        raise HttpError(400, _("Send no more than %s keys.") % MOST_KEYS)
+def _as_columns(form: str, row: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """The row with its keys read as a file's headings are, and what is unknown of it."""
+    _limit_keys(len(row))
     names = dict(zip(row, Headings.of_form(form, ["id"])(list(row)), strict=True))
     known = _named([(name, row[key]) for key, name in names.items() if name])
-    return known, sorted(key for key, name in names.items() if not name)
+    return known, {key: row[key] for key in sorted(row) if not names[key]}
+
+
+def _unnested(unknown: dict[str, Any]) -> list[tuple[str, str]]:
+    """Each key at any depth, since ODK and Kobo nest groups, with its value as a file's cell."""
+    cells = []
+    # Lists that grow, since the nesting may be deeper than Python lets a function recur.
+    waiting = list(unknown.items())
+    for key, value in waiting:
+        _limit_keys(len(waiting))
+        items = [value]
+        for item in items:
+            if isinstance(item, dict):
+                group = key[-LONGEST // 2 :]
+                waiting += [(f"{group}/{inner}", each) for inner, each in item.items()]
+            elif isinstance(item, list):
+                items += item
+        cells.append((key, ";".join(item for item in items if isinstance(item, str))))
+    return cells
+
+
+def _limit_keys(count: int) -> None:
+    if count > MOST_KEYS:
+        raise HttpError(400, _("Send no more than %s keys.") % MOST_KEYS)
 
 
 def _named(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -18,6 +18,7 @@ from modeling.tables import RowNumber, Table, safe_cell
 from questionnaires.validation import Checked
 from screening.instruments.assess import assess_many
 from screening.reading.answers import AnswerReader
+from screening.reading.split_records import Line, PartOfRecord, rows_with_parts_marked
 from screening.reading.stray_signs import StraySigns
 from screening.results.result import PUBLIC_FIELDS
 
@@ -27,8 +28,6 @@ BATCHES_ALONE, MOST_PROCESSES = 4, 4
 HEADER = ",".join(["id", *PUBLIC_FIELDS]) + "\r\n"
 
 _public_values = attrgetter(*PUBLIC_FIELDS)
-
-Line = tuple[RowNumber, list[str]]
 
 
 class Row(NamedTuple):
@@ -46,7 +45,7 @@ class Scored(NamedTuple):
 
 class LineChecker:
     def __init__(self, form: str, table: Table, ignored: Collection[str] = ()) -> None:
-        self.table, self.strays = table, StraySigns(form, table, ignored)
+        self.table, self.strays = table, StraySigns.of_table(form, table, ignored)
         self.check_answers = AnswerReader(form, table.columns, headings=table.headings).check
 
     def check(self, cells: list[str]) -> Checked:
@@ -55,12 +54,14 @@ class LineChecker:
             # Its cells are under the wrong names, so any other complaint would mislead.
             return checked._replace(errors={"row": str(problem)})
         self.strays.query(cells, checked)
+        if type(cells) is PartOfRecord:
+            checked.errors["row"] = cells.fault()
         return checked
 
 
 def checked_rows(form: str, table: Table) -> Iterator[Row]:
     check = LineChecker(form, table).check
-    for number, cells in table.rows:
+    for number, cells in rows_with_parts_marked(form, table):
         yield Row(number, dict(zip(table.columns, cells, strict=False)), check(cells))
 
 
@@ -113,7 +114,8 @@ def scored_batches(
 ) -> Iterator[Scored]:
     """In the table's order."""
     scorer = Scorer(form, table, model, ignored)
-    batches = iter(lambda: list(islice(table.rows, BATCH_ROWS)), [])
+    rows = rows_with_parts_marked(form, table)
+    batches = iter(lambda: list(islice(rows, BATCH_ROWS)), [])
     yield from map(scorer.score, islice(batches, BATCHES_ALONE))
     processes, forking = (
         min(os.cpu_count() or 1, MOST_PROCESSES),

@@ -17,6 +17,7 @@ from screening.imports.choices import Choices
 from screening.imports.columns import PEOPLE
 from screening.imports.register import Register, derived_id
 from screening.imports.rows import Row, RowReader
+from screening.reading.split_records import rows_with_parts_marked
 from screening.records.bulk import batches, beside
 from screening.records.models import Revision, Site
 
@@ -83,7 +84,9 @@ class Plan:
         self.repeated: set[Occasion] = set()
 
     def batches(self) -> Iterator[list[Row]]:
-        for count, lines in enumerate(batches(self.table.rows, BATCH)):
+        is_form = self.kind != PEOPLE
+        rows = rows_with_parts_marked(self.kind, self.table) if is_form else self.table.rows
+        for count, lines in enumerate(batches(rows, BATCH)):
             self.register.start_batch(count)
             batch = [self.reader.read(number, cells) for number, cells in lines]
             for row in batch:
@@ -149,3 +152,5 @@ class Plan:
             withdrawn = sorted({each.screening_id for each in stored})
             own = derived_id(*occasion, self.kind, *withdrawn)
             row.screening_id = beside(self.id_of_day(row.day), own)
+            if row.paper_id and not (row.adds_person or row.aliases):
+                row.aliases.append(row.paper_id)

@@ -47,6 +47,12 @@ def derived_id(*facts: object) -> UUID:
     return UUID(bytes=signature.digest()[:16], version=4)
 
 
+def paper_id(own: UUID, row: Row) -> UUID:
+    """For a row's person on its day. `own` is keyed already, which spares most rows a digest."""
+    whose = derived_id(own, id_clue(row.entry.outside_id)) if row.entry.outside_id else own
+    return UUID(int=whose.int ^ row.day.toordinal())
+
+
 class Register:
     def __init__(self, site: Site, choices: Choices) -> None:
         self.site, self.choices = site, choices
@@ -77,7 +83,11 @@ class Register:
         stored = list(people.values_list(*columns))
         self.ids |= {ending(pk): pk for pk, *_rest in stored}
         mistakes = {pk for pk, status, *_rest in stored if status == Person.Status.MISTAKE}
+        here = {pk for pk, *_rest in stored}
+        self.has_records = bool(stored or self.aliases)
         for pk, _status, into, key, *details in stored:
+            if into and into not in here:
+                continue  # A held record, whose site was a guess, may be merged into any site's.
             if (into or pk) not in mistakes:
                 self.add(pk, Entry(*details), key)
             elif pk not in self.undone:
@@ -112,6 +122,10 @@ class Register:
         if settled and given.outside_id:
             own = self.told_apart(own, given.outside_id)
             settled = self.holders(own)
+        if not (settled or numbers) and self.has_records:
+            # Whoever took this very paper keeps it, even once corrected or erased.
+            row.paper_id = paper_id(own, row)
+            settled = self.holders(row.paper_id)
         ours = settled or (self.holders(number) if numbers else settled)
         if self.erased and not (ours or row.reference or given.birth_date):
             years = range(given.birth_year - SAME_YEAR, given.birth_year + SAME_YEAR + 1)

@@ -21,7 +21,9 @@ from screening.imports.dates import read_date
 from screening.imports.entries import Entry
 from screening.instruments import MAIN
 from screening.languages.names import code_of
-from screening.reading.answers import AnswerReader
+from screening.reading.answers import AnswerReader, ticked
+from screening.reading.headings import TICK
+from screening.reading.split_records import PartOfRecord
 from screening.reading.stray_signs import StraySigns
 from screening.records.models import Account, Person, Site
 from screening.records.models.people import years_between
@@ -60,6 +62,8 @@ class Row:
     aliases: list[UUID] = field(default_factory=list)
     apart_from: list[UUID] = field(default_factory=list)
     screening_id: UUID | None = None
+    # What its screening will be known by, if its person was found by their details alone.
+    paper_id: UUID | None = None
 
     @property
     def is_new(self) -> bool:
@@ -187,9 +191,16 @@ class RowReader:
         ]
         form = MAIN.slug if kind == PEOPLE else kind
         self.answers = AnswerReader(form, [*own, "age", "country"], headings=table.headings)
-        self.strays = None if kind == PEOPLE else StraySigns(kind, table, choices.ignored)
+        self.strays = None if kind == PEOPLE else StraySigns.of_table(kind, table, choices.ignored)
         asked = answer_fields(kind)
         self.questions = [name for name in asked if name not in (*ABOUT, "country")]
+        # Where a row can say "none of these" of a list that the form must ask, as a care visit's.
+        self.lists = [
+            (place, asks)
+            for place, column in enumerate(own)
+            if isinstance(asks := asked.get(column.removesuffix(TICK)), fields.Signs)
+            and asks.needs_column
+        ]
         self.free_text = [
             self.places[name] for name in own if isinstance(asked.get(name), fields.Text)
         ]
@@ -305,8 +316,19 @@ class RowReader:
             del row.errors["age"]
         if None not in (answers["age"], by_birth) and abs(answers["age"] - by_birth) > 1:
             row.errors["age"] = _("The date of birth makes this %s.") % by_birth
-        if self.questions and not errors and all(answers[n] in (None, []) for n in self.questions):
+        if type(row.cells) is PartOfRecord:
+            row.errors[""] = row.cells.fault()
+        elif self.questions and not errors and self.answers_nothing(cells, answers):
             row.errors[""] = _(
                 "No question is answered. If they were not screened, leave the row out."
             )
         return answers
+
+    def answers_nothing(self, cells: list[str], answers: dict[str, Any]) -> bool:
+        """Boxes that are all unticked may never have been looked at."""
+        return all(answers[name] in (None, []) for name in self.questions) and not any(
+            ticked(asks, "", cells[place])
+            if self.table.columns[place].endswith(TICK)
+            else asks.to_python(cells[place]) == []
+            for place, asks in self.lists
+        )

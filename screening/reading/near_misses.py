@@ -6,8 +6,9 @@ from collections.abc import Iterable
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
 
-from modeling.tables import IN_GROUP
+from modeling.tables import IN_GROUP, column_name
 from questionnaires.fields import UNSPECIFIED_SIGN, Signs
+from questionnaires.models.base import Questionnaire
 from questionnaires.spelling import in_every_language, label_key, words_of
 from screening.instruments import INSTRUMENTS
 from screening.reading.headings import LONGEST, TICK, readings
@@ -41,7 +42,7 @@ def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str 
 
 
 class NearMisses:
-    """Only optional columns and tick boxes matter here: a file that lacks others is refused."""
+    """Optional columns, tick boxes and second copies. A file that lacks others is refused."""
 
     def __init__(self, form: str) -> None:
         instrument = INSTRUMENTS[form]
@@ -52,6 +53,9 @@ class NearMisses:
             if floor.when.name in self.optional or isinstance(fields.get(floor.when.name), Signs):
                 raising.setdefault(floor.when.name, set()).update(floor.when.one_of)
         self.raising = set(raising)
+        # A code of one word, such as "stroke", may be a relative's or another study's.
+        needed = fields.keys() - self.optional.keys() - Questionnaire.answer_fields().keys()
+        self.questions = {name for name in needed if "_" in name}
 
         uses = Counter(word for name in fields for word in name.split("_"))
         # A word that no other field's code has, such as "warning" or "rapid".
@@ -79,6 +83,10 @@ class NearMisses:
         words = words_of(heading := heading[:LONGEST])
         if not words or words[-1] in BOOKKEEPING:
             return None
+        # Kobo gives a question a second column once it has been moved into a group.
+        for name in map(column_name, readings(heading)):
+            if name in self.questions:
+                return name
         # A required list of signs is in doubt only where it is given as tick boxes.
         settled = set(present) - self.optional.keys()
         spellings = {

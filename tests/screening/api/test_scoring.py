@@ -164,3 +164,19 @@ def test_the_openapi_page_is_accessible_and_needs_nothing_from_elsewhere(server,
     assert complaints == []
     assert all(url.startswith(server.url) for url in requests)
     assert_accessible(page)
+
+
+@pytest.mark.parametrize(
+    ("extra", "expected"),
+    [
+        ({"symptoms": "stroke_signs"}, "urgent"),
+        ({"symptoms": ["got_lost", "fire"]}, "invalid"),
+        ({"closing": {"onset": "weeks"}}, "invalid"),
+        ({"visits": [{"knows_city": 0}]}, "invalid"),
+        ({"visits": [{"visits/urgent_signs": "stroke_signs"}]}, "urgent"),
+        ({"redcap_repeat_instrument": "stroke_signs"}, "scored"),
+        ({"_attachments": [{"name": "a.jpg"}], "_geolocation": [None, None], "_x": {}}, "scored"),
+    ],
+)
+def test_no_sign_is_passed_over_under_an_unknown_key(extra, expected):
+    assert post("memory", memory_answers() | extra)[1]["status"] == expected

@@ -338,3 +338,46 @@ def test_signs_in_a_column_that_is_said_to_be_something_else_are_passed_over(sco
     lines = lines_of([memory_answers() | {"Last year": "stroke_signs"}])
     status, (result,), _ = score(lines, "--ignore", "last year")
     assert (status, result["advice"]) == (0, "no_signs")
+
+
+def test_a_sign_is_not_hidden_by_what_is_listed_beside_it(score):
+    cells = ["stroke_signs got_lost", "stroke_signs other", "Drove unsafely; Heavy drinking"]
+    cells += ["no stroke_signs", "falls other"]
+    _, results, _ = score(lines_of([memory_answers(symptoms=cell) for cell in cells]))
+    assert [each["status"] for each in results] == ["urgent", "urgent", "invalid", *["scored"] * 2]
+
+
+@pytest.mark.parametrize("heading", ["redcap_repeat_instrument", "Event Name"])
+def test_the_name_of_a_redcap_form_or_event_is_no_sign(score, heading):
+    status, (result,), _ = score(lines_of([{"id": 1, heading: "stroke_signs", **memory_answers()}]))
+    assert (status, result["advice"]) == (0, "no_signs")
+
+
+@pytest.mark.parametrize("heading", ["redcap_repeat_instrument", "Event Name"])
+def test_part_of_a_redcap_record_is_not_scored_as_the_whole(score, heading):
+    well = memory_answers(warning_signs___fire=0)
+    records = {
+        "split": [well, {"age": 82, "warning_signs___fire": 1}],
+        "urgent": [well, {"urgent_signs": "danger"}],
+        "two visits": [well, memory_answers(9)],
+        "nothing to add": [well, {"warning_signs___fire": 0}],
+    }
+    rows = [
+        {"who": who, heading: at, **row} for who in records for at, row in enumerate(records[who])
+    ]
+    camp = [{"who": "North", heading: "Camp", **row} for row in records["split"]]
+
+    _, results, _ = score(lines_of(rows + camp))
+
+    assert [each["advice"] or each["status"] for each in results] == [
+        *("invalid", "invalid", "invalid", "urgent"),
+        *("no_signs", "see_doctor", "no_signs", "invalid", "no_signs", "see_doctor"),
+    ]
+    assert "Row 3 has other answers of this record." in results[0]["message"]
+
+
+def test_a_question_that_stands_again_in_a_group_stops_the_file(score):
+    lines = lines_of([memory_answers(knows_city=None) | {"place/knows_city": 0}])
+    status, _, err = score(lines)
+    assert status == 2 and "“place/knows_city” looks like knows_city" in err
+    assert score(lines, "--ignore", "place/knows_city")[0] == 0

@@ -1,11 +1,13 @@
 """Registers as clerks lay them out, and as spreadsheets spoil them."""
 
 import re
+from unittest.mock import patch
 
 import pytest
 
 from screening.imports import work
-from screening.records.models import Screening
+from screening.records import services
+from screening.records.models import Person, Screening
 from tests.screening.imports.test_asking import answer, as_csv, paper, people
 from tests.support.factories import PersonFactory, VillageFactory
 from tests.support.jobs import run_waiting_jobs
@@ -185,3 +187,41 @@ def test_two_imports_never_add_to_a_site_at_once(desk, site, monkeypatch):
 def test_surnames_in_their_own_columns_keep_two_of_one_first_name_apart(desk, site, file):
     desk.preview(file.encode(), site.pk, "people").confirm()
     assert set(people().values_list("name", flat=True)) == {"Rosa Luna Gil", "Rosa Paz"}
+
+
+def test_part_of_a_redcap_record_is_not_imported_as_the_whole(desk, site):
+    repeat = {"record_id": 1, "redcap_repeat_instrument": "signs", "warning_signs___fire": 1}
+    file = as_csv({"record_id": 1, "redcap_repeat_instrument": "", **paper()}, repeat)
+    text = desk.preview(file, site.pk).text
+    assert "0 New screenings" in text and "Row 3 has other answers of this record." in text
+
+
+def test_a_care_visit_that_found_nothing_wrong_is_imported(desk, site):
+    about = {"taken_on": "2026-06-25", "age": 80, "sex": "", "education_years": ""}
+    lists = ["setbacks", "daily_problems", "carer_strain"]
+    rows = [
+        {"name": "Sita Devi", **about, **dict.fromkeys(lists, "no")},
+        {"name": "Mohan Lal", **about, "setbacks___none": 1},
+        {"name": "Not Seen", **about, "setbacks___none": 0, "urgent_signs": "no"},
+    ]
+    desk.preview(as_csv(*rows), site.pk, "care").confirm()
+    assert {each.person.name for each in Screening.objects.all()} == {"Sita Devi", "Mohan Lal"}
+
+
+@pytest.mark.parametrize("since", ["renamed", "erased"])
+def test_a_paper_that_joined_a_workers_record_is_never_imported_afresh(desk, site, since):
+    sita, file = PersonFactory(site=site, name="Sita Devi"), as_csv(paper())
+    desk.preview(file, site.pk).confirm()
+    assert sita.screenings.exists()
+    if since == "renamed":
+        services.change_details(person=sita, changes={"name": "Gita Bai"}, actor=None)
+    else:
+        services.erase(people=Person.objects.all(), actor=None)
+    assert "0 New people 0 New screenings" in desk.preview(file, site.pk).text
+
+
+def test_a_record_that_was_merged_into_another_sites_does_not_stop_an_import(desk, site, reviewer):
+    guessed = PersonFactory(site=site, name="Sita Devi")
+    with patch("screening.records.services.mistakes.check_mergeable"):  # As it allows a held one.
+        services.merge(kept=PersonFactory(), other=guessed, actor=reviewer)
+    assert "1 New people 1 New screenings" in desk.preview(as_csv(paper()), site.pk).text
