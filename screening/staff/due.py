@@ -1,12 +1,18 @@
 """Comparing a due day with today, which begins at different moments in different sites."""
 
 from collections import defaultdict
-from datetime import timedelta
+from collections.abc import Iterable
+from datetime import date, timedelta
 
 from django.db.models import Q
 from django.utils import timezone
 
 from screening.records.models import Site
+
+
+def todays(sites: Iterable[Site]) -> set[date]:
+    """The server's, if there is no site."""
+    return {site.today() for site in sites} or {timezone.localdate()}
 
 
 def before_today(field: str, days_on: int = 0) -> Q:

@@ -5,7 +5,7 @@ from datetime import date
 from typing import IO, Any
 
 from django.template.loader import render_to_string
-from django.utils import timezone, translation
+from django.utils import translation
 from django.utils.formats import date_format
 from django.utils.translation import gettext as _
 
@@ -20,6 +20,7 @@ from screening.reporting.monthly.page import Version
 from screening.reporting.monthly.report import INDICATORS, TITLES, Cell, PublishedReport, Report
 from screening.results.pdf import html_to_pdf
 from screening.staff import spreadsheets
+from screening.staff.due import todays
 from screening.staff.selection import selected_for
 
 # As many as a page holds. The workbook has them all.
@@ -35,7 +36,7 @@ def facts_of(report: Report) -> list[tuple[str, str]]:
     facts = [
         (_("Month"), date_format(report.first, "F Y")),
         (_("Sites"), _("All sites") if report.is_everywhere else sites),
-        (_("Made on"), date_format(timezone.localdate(), "j F Y")),
+        (_("Made on"), date_format(max(todays(report.sites)), "j F Y")),
         (_("Note"), report.caution()),
     ]
     if is_demo():

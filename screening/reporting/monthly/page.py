@@ -7,7 +7,6 @@ from django import forms
 from django.db.models import TextChoices
 from django.http import HttpResponse
 from django.shortcuts import render
-from django.utils import timezone
 from django.utils.formats import date_format
 from django.utils.translation import gettext_lazy as _
 
@@ -17,7 +16,9 @@ from screening.records.models import Account, Job, Site
 from screening.records.permissions import Permission
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires
+from screening.staff.due import todays
 from screening.staff.listing import LongSelect
+from screening.staff.selection import month_end
 
 MONTHS_OFFERED = 60
 
@@ -32,13 +33,16 @@ class MonthForm(forms.Form):
 
     def __init__(self, user: Account, data: Any = None) -> None:
         super().__init__(data, auto_id="report_%s")
-        firsts = [timezone.localdate().replace(day=1)]
+        own = scope.sites_of(user)
+        days = todays(own)
+        firsts = [max(days).replace(day=1)]
         while len(firsts) < MONTHS_OFFERED:
             firsts.append((firsts[-1] - timedelta(days=1)).replace(day=1))
         months = [(str(first), date_format(first, "M Y")) for first in firsts]
-        sites = [("", _("All sites")), *scope.sites_of(user).values_list("pk", "name")]
+        sites = [("", _("All sites")), *((site.pk, site.name) for site in own)]
+        ended_everywhere = next(first for first in firsts if month_end(first) < min(days))
         self.fields["month"] = forms.ChoiceField(
-            label=_("Month"), choices=months, initial=months[1][0], widget=LongSelect
+            label=_("Month"), choices=months, initial=str(ended_everywhere), widget=LongSelect
         )
         self.fields["site"] = forms.ChoiceField(
             label=_("Site"), choices=sites, required=False, widget=LongSelect

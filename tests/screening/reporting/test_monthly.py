@@ -10,7 +10,9 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
-from screening.reporting.monthly.report import INDICATORS
+from screening.reporting.monthly.files import facts_of
+from screening.reporting.monthly.page import MonthForm
+from screening.reporting.monthly.report import INDICATORS, Report
 from screening.reporting.monthly.small_counts import Column, Rounding, safe_rounding
 from tests.support import reported_district as district
 from tests.support.answers import memory_answers
@@ -164,3 +166,19 @@ def test_another_split_of_the_same_total_is_no_way_in():
         assert safe_rounding([Column(31, [split])]).step == 5
     # Sites shown as 10 and 25 make at least 31; ages shown as *, 10 and 10 make at most 31.
     assert safe_rounding([Column(31, [by_age, by_site])]).step == 10
+
+
+@pytest.mark.parametrize(
+    ("zone", "now", "months", "day"),
+    [
+        ("Asia/Kolkata", "2026-05-31T20:00Z", ["2026-06-01", "2026-05-01"], "1 June 2026"),
+        ("America/Lima", "2026-06-01T02:00Z", ["2026-05-01", "2026-04-01"], "31 May 2026"),
+    ],
+)
+def test_its_months_and_its_date_are_the_sites(site, reviewer, monkeypatch, zone, now, months, day):
+    site.time_zone = zone
+    site.save()
+    monkeypatch.setattr(timezone, "now", lambda: datetime.fromisoformat(now))
+    field = MonthForm(reviewer).fields["month"]
+    assert [field.choices[0][0], field.initial] == months
+    assert ("Made on", day) in facts_of(Report(reviewer, date(2026, 5, 1), ""))
