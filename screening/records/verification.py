@@ -1,7 +1,7 @@
 """Which draw, referral and signed finding belong to each of a person's checks."""
 
 from datetime import date
-from itertools import takewhile
+from itertools import dropwhile, takewhile
 from typing import Any
 from uuid import UUID
 
@@ -32,7 +32,8 @@ def verification(history: History, check: Check, facts: list[FlatFact]) -> dict[
     draw = next((f for f in facts if f["kind"] == "drawn" and f["screening"] == pk), {})
     finding = finding_among(soon)
     waited = date.fromisoformat(finding.get("on") or start) - date.fromisoformat(start)
-    has_declined = bool(draw) and any(is_a_refusal(history, fact) for fact in history.live)
+    since_draw = dropwhile(lambda fact: fact is not draw, history.live if draw else ())
+    has_declined = any(is_a_refusal(history, fact) for fact in since_draw)
     return {
         "is_referred": bool(referrals - history.invitations),
         "draw_probability": draw.get("probability"),
