@@ -195,6 +195,8 @@ def fingerprint() -> object:
     return (
         Erasure.objects.count(),
         logged(Action.WITHDRAW_LINK, Action.UNDO, Action.DISCARD_FINDING).count(),
+        # Taking a site or facility away leaves `access_changed_at` as it was.
+        logged(Action.CHANGE_ACCOUNT).count(),
         Phone.objects.aggregate(Count("pk"), Max("revoked_at"), Max("signed_in_again_at")),
         Account.objects.aggregate(Max("access_changed_at"), Max("invited_at")),
     )
