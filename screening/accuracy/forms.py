@@ -1,5 +1,6 @@
 """What staff choose about a site's accuracy: the period, the sample and the base rates."""
 
+from decimal import Decimal
 from typing import Any
 
 from django import forms
@@ -7,6 +8,8 @@ from django.core.validators import RegexValidator
 from django.utils.translation import gettext_lazy as _
 
 from modeling.documents import AGE_BANDS, PERCENT_LIMITS, BaseRates
+from screening.records.models import Site
+from screening.staff.stale import SeenForm
 
 SEXES = {"female": _("Women"), "male": _("Men")}
 FEWEST_BANDS = 3
@@ -26,7 +29,7 @@ class PeriodForm(forms.Form):
             self.add_error("end", _("This day is before the first one."))
 
 
-class SampleForm(forms.Form):
+class SampleForm(SeenForm):
     percent = forms.DecimalField(
         label=_("Of every 100 who are not referred, how many are invited?"),
         help_text=_("0 turns the sample off."),
@@ -51,6 +54,12 @@ class SampleForm(forms.Form):
         ),
         required=False,
     )
+
+    def __init__(self, data: Any, site: Site) -> None:
+        now = {name: getattr(site, name) for name in ("clinicians_blind", "sample_since")}
+        super().__init__(data, initial=now | {"percent": Decimal(f"{100 * site.sample_share:g}")})
+        if site.sample_since in (None, site.today()):
+            del self.fields["is_new_round"]
 
     def clean_percent(self) -> float:
         if 0 < (percent := self.cleaned_data["percent"]) < 1:

@@ -19,6 +19,7 @@ from screening.records.models.places import today_at
 from screening.records.permissions import Permission
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires
+from screening.staff.stale import CHANGED_SINCE
 
 LISTED = 5
 
@@ -76,11 +77,12 @@ def calibrate(request: StaffRequest, site_id: int) -> HttpResponse:
 @requires(Permission.MANAGE_SITES)
 def sample(request: StaffRequest, site_id: int) -> HttpResponse:
     site = site_of(request, site_id)
-    now = {"percent": f"{100 * site.sample_share:g}", "clinicians_blind": site.clinicians_blind}
-    form = SampleForm(request.POST if request.method == "POST" else None, initial=now)
-    if not site.sample_since:
-        del form.fields["is_new_round"]
+    form = SampleForm(request.POST if request.method == "POST" else None, site)
+    if form.is_stale():
+        messages.warning(request, CHANGED_SINCE)
+        return redirect("data:accuracy_sample", site.pk)
     if form.is_valid():
+        del form.cleaned_data["seen"]
         share = round(form.cleaned_data.pop("percent") / 100, 3)
         sample_settings.change(site=site, share=share, actor=request.user, **form.cleaned_data)
         messages.success(request, _("Saved. It applies to checks that arrive from now on."))

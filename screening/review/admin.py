@@ -3,7 +3,7 @@
 from typing import Any
 
 from django import forms
-from django.contrib import admin
+from django.contrib import admin, messages
 from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.core.exceptions import PermissionDenied
@@ -17,7 +17,9 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 from screening.records.permissions import GRANTS, Reach
+from screening.records.services import ChangedMeanwhile
 from screening.review.accounts.access_changes import ask_for_hand_over, end_sign_ins, withdraw_files
+from screening.staff.stale import CHANGED_SINCE, SeenForm
 
 
 class ConsoleAdmin(admin.AdminSite):
@@ -46,7 +48,7 @@ site = ConsoleAdmin()
 site.disable_action("delete_selected")
 
 
-class NamedForm(forms.ModelForm):
+class NamedForm(SeenForm, forms.ModelForm):
     """Names that differ only in case or spacing would be taken for each other."""
 
     def refuse_taken(self, field: str, **within: Any) -> None:
@@ -85,6 +87,18 @@ class AccountForm(NamedForm):
 
 
 class Audited(admin.ModelAdmin):
+    def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
+        if change and form.is_stale():
+            raise ChangedMeanwhile
+        return super().save_form(request, form, change)
+
+    def change_view(self, request: HttpRequest, *args: Any, **kwargs: Any) -> Any:
+        try:
+            return super().change_view(request, *args, **kwargs)
+        except ChangedMeanwhile:
+            messages.error(request, CHANGED_SINCE)
+            return redirect(request.get_full_path())
+
     def log_addition(self, request: Any, obj: Any, message: Any) -> Any:
         audit.log(request.user, Action[f"ADD_{self.opts.model_name}".upper()], obj.pk)
         return super().log_addition(request, obj, message)
@@ -121,7 +135,7 @@ class AccountAdmin(Audited):
 
     form = AccountForm
     fields = ["username", "first_name", "last_name", "role", "sites", "facilities"]
-    fields += ["needs_second_factor", "is_active"]
+    fields += ["needs_second_factor", "is_active", "seen"]
     list_display = ["username", "first_name", "role", "is_active"]
     list_filter = ["role", "sites"]
 

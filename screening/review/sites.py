@@ -61,6 +61,12 @@ def report_added(request: StaffRequest, setup: Setup) -> None:
     messages.success(
         request, message % {name: len(setup.new[kind]) for name, kind in kinds.items()}
     )
+    if granted := sorted(f"{account.username} ({place})" for account, place in setup.granted):
+        message = _(
+            "These people already had an account, and now also have the site or facility shown: "
+            "%s. If it was taken away on purpose, take it away again and mend the sheet."
+        )
+        messages.warning(request, message % ", ".join(granted))
     if setup.ignored:
         messages.warning(request, _("Columns not used: %s.") % ", ".join(setup.ignored)[:200])
 

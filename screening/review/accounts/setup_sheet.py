@@ -68,7 +68,8 @@ class Setup:
         self.faults: list[Fault] = []
         self.spellings, self.above = known_spellings(), dict.fromkeys(SHARED, "")
         self.sites = {as_word(site.name): site for site in Site.objects.all()}
-        self.accounts = {account.username.casefold(): account for account in Account.objects.all()}
+        accounts = Account.objects.prefetch_related("sites", "facilities")
+        self.accounts = {account.username.casefold(): account for account in accounts}
         self.places: dict[tuple[Any, str, str], Any] = {
             (model, as_word(place.site.name), as_word(place.name)): place
             for model in (Village, Facility)
@@ -77,6 +78,8 @@ class Setup:
         self.new: dict[Any, list[Any]] = {Site: [], Village: [], Facility: [], Account: []}
         self.postings: list[tuple[Account, Site]] = []
         self.practices: list[tuple[Account, Facility]] = []
+        # Places given to accounts that exist. An old sheet may give back what was taken away.
+        self.granted: set[tuple[Account, str]] = set()
         with open_table(file, Headings(LABELS), LIMITS) as table:
             if any("site" not in columns for columns in table.sheets.values()):
                 raise TableError(_("The file has no column called site."))
@@ -129,11 +132,15 @@ class Setup:
 
     def post(self, account: Account, site: Site, facility: str) -> None:
         self.postings.append((account, site))
+        if account.pk and site not in account.sites.all():
+            self.granted.add((account, site.name))
         if account.reach is not Reach.OWN_FACILITIES:
             return
         if facility:
             place = self.places[Facility, as_word(site.name), as_word(facility)]
             self.practices.append((account, place))
+            if account.pk and place not in account.facilities.all():
+                self.granted.add((account, place.name))
         else:
             self.refuse("facility", _("Name the facility where this clinician works."))
 
@@ -166,6 +173,8 @@ class Setup:
 
     @transaction.atomic
     def save(self, actor: Account) -> None:
+        if self.granted:
+            audit.log(actor, Action.CHANGE_ACCOUNT, *{account for account, _place in self.granted})
         for model, records in self.new.items():
             if model.objects.bulk_create(records):
                 audit.log(actor, Action[f"ADD_{model._meta.model_name}".upper()], *records)

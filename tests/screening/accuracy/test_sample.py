@@ -7,9 +7,11 @@ import pytest
 
 from screening.records import sample_settings, services
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Referral, Verification
+from screening.records.models import Fact, Person, Referral, Site, Verification
 from screening.records.services.ledger import Origin, author_of, ledger_of
+from screening.records.services.screenings import made_on
 from tests.support.answers import memory_answers, risk_answers
+from tests.support.console import filled_in
 from tests.support.factories import PersonFactory, make_screening
 from tests.support.sync_client import SyncClient
 
@@ -179,3 +181,37 @@ def test_a_finding_follows_its_correction_its_undoing_a_merge_and_an_erasure(sit
     assert list(now.all()) == [("dementia", True)]
     services.erase(people=Person.objects.filter(pk=screening.person_id), actor=admin)
     assert not now.all()
+
+
+def test_a_refusal_in_one_round_is_none_in_the_next(sampled, admin):
+    first = screened(sampled, days_ago=60)
+    with ledger_of(first.person_id) as ledger:
+        day = first.taken_on + timedelta(1)
+        ledger.add(
+            "invitation_declined", first.person_id, made_on(ledger, first.person_id, day, None)
+        )
+    sample_settings.change(
+        site=sampled, share=1, clinicians_blind=False, is_new_round=True, actor=admin
+    )
+    second = screened(sampled, person=first.person)
+    assert "invite" in steps(second)
+    declined = dict(Verification.objects.values_list("pk", "has_declined"))
+    assert declined == {first.pk: True, second.pk: False}
+
+
+def test_an_old_page_neither_stops_the_sample_nor_restarts_its_round(site, desk):
+    address = f"/staff/accuracy/{site.pk}/sample/"
+    old = filled_in(desk.client, address, clinicians_blind="on")
+    turning_on = filled_in(desk.client, address, percent="10")
+    for _ in range(2):
+        assert "has changed this" not in desk.client.post(address, turning_on, follow=True).text
+    assert "has changed this" in desk.client.post(address, old, follow=True).text
+
+    Site.objects.update(sample_since=site.today() - timedelta(200))
+    new_round = filled_in(desk.client, address, is_new_round="on")
+    for _ in range(2):
+        assert "has changed this" not in desk.client.post(address, new_round, follow=True).text
+    Site.objects.update(sample_since=(month_ago := site.today() - timedelta(30)))
+    desk.post(address, new_round)
+    site.refresh_from_db()
+    assert (site.sample_share, site.sample_since) == (0.1, month_ago)

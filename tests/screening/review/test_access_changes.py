@@ -3,6 +3,7 @@
 import pytest
 from django.test import Client
 
+from screening.operations.backups.removals import fingerprint
 from screening.records.models import Account, Job, Person, Screening, Village
 from tests.support.console import act, choose_password, is_signed_in, link_for
 from tests.support.factories import AccountFactory, SiteFactory, VillageFactory
@@ -136,3 +137,31 @@ def test_the_admin_refuses_a_reviewer_with_no_site(admin):
     sent = {"username": "new", "role": "reviewer", "is_active": "on"}
     assert "at least one site" in admin.post("/admin/records/account/add/", sent).text
     assert not Account.objects.filter(username="new").exists()
+
+
+def form_of(admin, address, **changes):
+    fields = admin.get(address).context["adminform"].form
+    return {each.name: each.value() for each in fields if each.value()} | changes
+
+
+@pytest.mark.parametrize("taken", ["activity", "site"])
+def test_an_old_page_gives_back_nothing_that_was_taken_away(admin, worker, site, taken):
+    worker.sites.add(SiteFactory())
+    address = f"/admin/records/account/{worker.pk}/change/"
+    old = form_of(admin, address, first_name="Asha")
+    edit(admin, worker, **{"activity": {"is_active": ""}, "site": {"sites": [site.pk]}}[taken])
+    assert "has changed this" in admin.post(address, old, follow=True).text
+
+    fresh = form_of(admin, address, first_name="Asha")
+    for _ in range(2):
+        assert admin.post(address, fresh).url == "/staff/accounts/"
+    worker.refresh_from_db()
+    left = {"activity": (False, 2), "site": (True, 1)}[taken]
+    assert (worker.first_name, worker.is_active, worker.sites.count()) == ("Asha", *left)
+
+
+def test_the_list_for_restores_learns_at_once_of_a_lost_site(admin, worker, site):
+    worker.sites.add(SiteFactory())
+    before = fingerprint()
+    edit(admin, worker, sites=[site.pk])
+    assert fingerprint() != before

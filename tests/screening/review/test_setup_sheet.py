@@ -4,7 +4,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from openpyxl import Workbook
 
-from screening.records.models import Account, Facility, Site, Village
+from screening.records.models import Account, AuditEvent, Facility, Site, Village
 
 pytestmark = pytest.mark.review
 
@@ -98,3 +98,14 @@ def test_an_unusable_file_says_why(admin, content, cause):
 def test_the_example_sheet_is_accepted_as_it_is(admin):
     upload(admin, admin.get("/staff/sites/set-up/example.csv").content)
     assert (Village.objects.count(), Account.objects.count()) == (2, 4)
+
+
+def test_an_old_sheet_says_to_whom_it_gives_a_site_back(admin):
+    def said():
+        return admin.get(upload(admin, CLEAN.encode()).url).text
+
+    assert "already had an account" not in said() + said()
+    ravi = Account.objects.get(username="ravi")
+    ravi.sites.remove(Site.objects.get(name="South"))
+    assert "ravi (South)" in said()
+    assert AuditEvent.objects.filter(action="change account", subject=ravi.pk).count() == 1
