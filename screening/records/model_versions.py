@@ -105,7 +105,15 @@ def refusal_of(form: str, chosen: ModelVersion | None, site: Site | None) -> str
     if chosen and chosen.site and not site:
         return _("It was calibrated for %s, so activate it for one site at a time.") % chosen.site
     for each in sites_reached(form, site) if model.is_calibrated else ():
-        if each.base_rates_id and each.base_rates_id != rates_key(model.version):
+        has_other_rates = each.base_rates_id not in (None, rates_key(model.version))
+        # A site's own candidate must not bring back rates that the site has since removed.
+        is_outdated = (
+            chosen is not None
+            and chosen.site_id == each.pk
+            and not each.base_rates_id
+            and active_model(form, each.pk).base_rates != model.base_rates
+        )
+        if has_other_rates or is_outdated:
             cause = _(
                 "It was calibrated against other base rates than those of %s. Calibrate again."
             )

@@ -164,3 +164,13 @@ def test_a_calibration_is_never_put_with_other_rates_than_its_own(site, desk, ad
     entry = screening_report(screen(site, admin)).entries[0]
     assert entry.result.model == entry.model.version == fitting.version
     assert entry.model.document == fitting.document
+
+
+def test_an_old_candidate_does_not_bring_back_rates_that_were_removed(site, desk, admin):
+    model = local_model(0.5, rates=RATES)
+    model_versions.set_rates(site=site, rates=model.base_rates, actor=admin)
+    candidate = model_versions.store(model=model, actor=admin, site=site)
+    desk.start(f"/staff/accuracy/{site.pk}/base-rates/", remove="1")
+    page = desk.start(f"/staff/models/memory/{candidate.pk}/", sure="on")
+    assert model_versions.active_model("memory", site.pk).base_rates is None
+    assert "Calibrate again" in page.text
