@@ -65,6 +65,7 @@ class FindingForm(forms.Form):
     # The finding's id, so that a second tap adds nothing.
     key = forms.UUIDField(widget=forms.HiddenInput, required=False)
     seen = forms.CharField(widget=forms.HiddenInput, required=False)
+    ticket = forms.CharField(widget=forms.HiddenInput, required=False)
     is_new_visit = forms.BooleanField(widget=forms.HiddenInput, required=False)
     value = forms.ChoiceField(
         label=_("What did you find?"),

@@ -9,7 +9,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from screening.clinic.forms import FindingForm
-from screening.clinic.workplace import facility_for
+from screening.clinic.workplace import facility_for, facility_on, ticket_for
 from screening.records import scope, services, slips, wording
 from screening.records.history import History, history_of
 from screening.records.models import Account, Facility, Fact, Referral, Screening
@@ -108,12 +108,18 @@ def signed(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 @requires(Permission.USE_CLINIC)
 def summary(request: StaffRequest, referral_id: UUID) -> HttpResponse:
-    if request.method == "POST" and not Referral.objects.filter(pk=referral_id).exists():
-        gone = _("Nothing was signed: that referral was just withdrawn. Look the code up again.")
-        messages.warning(request, gone)
-        return redirect("clinic:home")
+    if request.method == "POST":
+        if not (referral := Referral.objects.filter(pk=referral_id).first()):
+            messages.warning(
+                request,
+                _("Nothing was signed: that referral was just withdrawn. Look the code up again."),
+            )
+            return redirect("clinic:home")
+        if facility := facility_on(request.POST.get("ticket", ""), request.user, referral_id):
+            services.present_slip(referral=referral, facility=facility)
     visit = Visit(request.user, referral_id)
     fresh = {"key": uuid4(), "seen": visit.person.seen, "is_new_visit": bool(visit.signed)}
+    fresh["ticket"] = ticket_for(request.user, visit.referral, visit.facility)
     form = FindingForm(request.POST or None, visit.facility, fresh)
     if form.is_valid():
         # If a colleague has signed since this page was opened, a reviewer sees both versions.

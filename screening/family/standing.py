@@ -173,9 +173,7 @@ class Standing:
 
     @property
     def details_given(self) -> dict[str, Any]:
-        """As they gave them, and not as a worker has since changed them."""
-        facts = services.own_facts(self.history, "details_changed")
-        return {name: value for fact in facts for name, value in fact.data.items()}
+        return services.details_given(self.history)
 
     @property
     def awaits_contact(self) -> bool:

@@ -1,5 +1,7 @@
 """What the author of a fact could not have known, and so cannot have dealt with."""
 
+from datetime import datetime
+
 from screening.records.models import Fact
 
 # Only someone who exists can have these.
@@ -7,12 +9,26 @@ SIGNS_OF_A_PERSON = ("screened", "referred", "concern", "finding")
 EMERGENCIES = ("urgent", "care_urgent")
 # These end steps, or put them off.
 ANSWERS = ("referred", "followed_up", "finding", "need_ended", "called", "not_seen")
+# Marks what a clinician signed on the blank form, with no record before her.
+FROM_THE_SLIP = "from_slip"
+
+
+def visit_time(finding: Fact) -> datetime:
+    at = finding.data.get("visit_at")
+    return datetime.fromisoformat(at) if at else finding.happened_at
+
+
+def marks_of_the_visit(first_version: Fact) -> dict[str, bool | str]:
+    """For a correction, whose page shows her nothing that the visit did not."""
+    visit_at = {"visit_at": visit_time(first_version).isoformat()}
+    return visit_at | ({FROM_THE_SLIP: True} if FROM_THE_SLIP in first_version.data else {})
 
 
 def knew_of(fact: Fact, other: Fact) -> bool:
+    if FROM_THE_SLIP in fact.data and is_emergency(other):
+        return False
     if fact.data.get("signed"):
-        # By the time of the visit, which a correction or a later placing keeps.
-        return not other.phone_id or other.arrived_at <= fact.happened_at
+        return not other.phone_id or other.arrived_at <= visit_time(fact)
     # It names that check. An old app's records may not say what else it had fetched.
     if other.kind == "screened" and fact.data.get("screening") == other.data["screening"]:
         return True
@@ -30,12 +46,15 @@ def is_news(fact: Fact) -> bool:
 
 
 def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
-    """By fact: the earlier emergencies (their screenings), requests and findings that it missed."""
-    unseen: dict[str, list[str]] = {}
+    """
+    By fact: the earlier emergencies (their screenings), requests and findings that it missed, and
+    the appointments that were still to come when a family reported it.
+    """
     answers = [fact for fact in facts if fact.kind in ANSWERS]
+    unseen = {f.flat["id"]: list(f.data["spares"]) for f in answers if "spares" in f.data}
     for news in filter(is_news, facts) if answers else ():
-        # What is entered on the server misses only what was still on a phone.
-        for fact in (each for each in answers if each.phone_id or news.phone_id):
+        # With the record before her, its author misses only what was still on a phone.
+        for fact in (f for f in answers if f.phone_id or news.phone_id or FROM_THE_SLIP in f.data):
             # A finding that says the same may take the other's place.
             is_same = fact.kind == news.kind and fact.data.get("value") == news.data.get("value")
             if not is_same and news.order < fact.order and not knew_of(fact, news):

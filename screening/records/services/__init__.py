@@ -15,6 +15,7 @@ from screening.records.services.errors import ChangedMeanwhile, Gone, Refused, U
 from screening.records.services.families import (
     ask_for_contact,
     awaits_contact,
+    details_given,
     end_journeys,
     own_facts,
     record_call,
@@ -83,6 +84,7 @@ __all__ = [
     "correct",
     "decide",
     "decline_invitation",
+    "details_given",
     "discard_finding",
     "end_journeys",
     "end_need",

@@ -16,6 +16,7 @@ from screening.records.services.errors import Refused
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.services.people import as_moment, refuse_if_emergency_since
 from screening.records.services.referrals import active_history, slip_for, slip_of
+from screening.records.unseen import marks_of_the_visit
 
 # Leaves room before the next appointment for the finding's corrections, a millisecond each.
 AFTER_THE_VISIT = timedelta(milliseconds=200)
@@ -53,6 +54,8 @@ def add_finding(
     data = {name: value for name, value in assessment.items() if not name.startswith("next_")}
     if earlier and data.items() <= earlier[-1].data.items():
         return
+    if earlier:
+        more |= marks_of_the_visit(earlier[0])
     is_sent_on = data["value"] == Finding.SPECIALIST
     if earlier and (is_sent_on or earlier[-1].data["value"] != Finding.SPECIALIST):
         # What a specialist found is dated when it was heard, which may be long after the visit.
@@ -104,14 +107,16 @@ def check_appointment(ledger: Ledger, referral: Referral, assessment: Assessment
         slip_for(ledger, referral.person_id, None, due_on)
 
 
-def add_return(ledger: Ledger, referral: Referral, facility: Facility, actor: Account) -> Referral:
+def add_return(
+    ledger: Ledger, referral: Referral, facility: Facility, origin: Origin, **more: Any
+) -> Referral:
     """For someone who comes again with their old slip, and no appointment."""
     slip: dict[str, Any] = {
         "facility": facility.pk,
-        "due_on": str(ledger.today(referral.person_id)),
+        "due_on": str(origin.day or ledger.today(referral.person_id)),
     }
     slip |= {"screening": None, "code": referral.code, "reason": "", "returns": str(referral.pk)}
-    fact = ledger.add("referred", referral.person_id, Origin(author_of(actor)), **slip)
+    fact = ledger.add("referred", referral.person_id, origin, **slip, **more)
     return Referral(id=fact.pk, person_id=referral.person_id, code=referral.code)
 
 
@@ -139,8 +144,9 @@ def sign_finding(
         if is_new_visit or not signed_findings(history, referral.pk):
             refuse_if_emergency_since(seen, history)
         is_blind = slips.is_blind(ledger.person(referral.person_id), history)
+        present_slip(referral=referral, facility=facility)
         if is_new_visit:
-            referral, seen = add_return(ledger, referral, facility, actor), None
+            referral, seen = add_return(ledger, referral, facility, Origin(author_of(actor))), None
         check_appointment(ledger, referral, assessment)
         origin = Origin(author_of(actor), fact_id, seen=as_moment(seen))
         add_finding(ledger, referral, assessment, origin, blind=is_blind, facility=facility.pk)
@@ -167,5 +173,6 @@ def withdraw_finding(*, referral: Referral, actor: Account) -> None:
 
 
 def present_slip(*, referral: Referral, facility: Facility) -> None:
-    if referral.facility_id != facility.pk:
+    """Even where they were sent, since the slip may yet be changed to another place."""
+    if Referral.objects.filter(pk=referral.pk).exists():
         PresentedSlip.objects.get_or_create(referral=referral, facility=facility)

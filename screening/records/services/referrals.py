@@ -1,7 +1,7 @@
 """Sending someone to a doctor, and what came of it."""
 
 import secrets
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import date, time, timedelta
 from typing import Any
 from uuid import UUID
@@ -160,7 +160,9 @@ def record_finding(
     actor: Account | None,
     day: date | None = None,
     seen: str | None = None,
+    spares: Sequence[str] = (),
 ) -> None:
+    """`spares` are the facts of steps that it must leave open."""
     pk = str(referral.pk) if referral else None
     with ledger_of(person.pk) as ledger:
         history = ledger.history(person.pk)
@@ -174,7 +176,8 @@ def record_finding(
             raise Refused(_("A clinician has signed a finding, and that one stands."))
         again = data if referral else data | {"on": str(day or ledger.today(person.pk))}
         if not (earlier and again.items() <= earlier[-1].items()):
-            marks = {} if actor else marks_of_own_word(person)
+            marks: dict[str, Any] = {} if actor else marks_of_own_word(person)
+            marks |= {"spares": list(spares)} if spares else {}
             ledger.add("finding", history.person_id, origin, **data, **marks)
 
 

@@ -15,6 +15,7 @@ from screening.records.services import clinic
 from screening.records.services.errors import Gone, Refused
 from screening.records.services.ledger import Origin, author_of, ledger_of
 from screening.records.services.referrals import slip_of
+from screening.records.unseen import FROM_THE_SLIP
 
 
 def sign_against_code(
@@ -46,32 +47,43 @@ def place_findings(*, codes: Collection[str], among: Collection[UUID] | None = N
         theirs = slips.borne_by(
             slips.bearer_of(unplaced), [unplaced.facility.site_id], unplaced.day
         )
-        referral = theirs[-1] if theirs else None
         # No one brings a slip before it is written.
-        if not referral or referral.made_on > unplaced.day or referral.signed_finding:
+        if not theirs or theirs[-1].made_on > unplaced.day:
             continue
-        if among is None or referral.person_id in among:
-            place(unplaced.pk, referral, None)
+        if among is None or theirs[-1].person_id in among:
+            place(unplaced.pk, referral_answered(unplaced, theirs), None)
+
+
+def referral_answered(unplaced: UnplacedFinding, theirs: list[Referral]) -> Referral:
+    """Of one person's, newest first: their slip, or an appointment that they had by then."""
+    *later, first = theirs
+    given = (each for each in reversed(later) if each.created_at <= unplaced.signed_at)
+    return next((each for each in (first, *given) if not each.signed_finding), first)
 
 
 def place_finding(*, unplaced: UnplacedFinding, referral: Referral, actor: Account) -> None:
     """A reviewer has found out whose it is."""
     if referral.site_id != unplaced.facility.site_id:
         raise Refused(_("These records belong to different sites."))
-    if referral.signed_finding:
-        raise Refused(_("A clinician has signed a finding, and that one stands."))
     if not place(unplaced.pk, referral, actor):
         raise Gone
 
 
 def place(pk: UUID, referral: Referral, actor: Account | None) -> bool:
+    """If the referral has a signed finding, that one stays, and this is a visit of its own."""
     with ledger_of(referral.person_id) as ledger:
         if not (unplaced := UnplacedFinding.objects.select_for_update().filter(pk=pk).first()):
             return False
         history, person = ledger.history(referral.person_id), ledger.person(referral.person_id)
         slip_of(history, referral)
         at = max(unplaced.signed_at, history.by_id[str(referral.pk)].happened_at + MILLISECOND)
-        more = {"blind": slips.is_blind(person, history), "facility": unplaced.facility_id}
+        marks = {FROM_THE_SLIP: True}
+        more = marks | {"blind": slips.is_blind(person, history), "facility": unplaced.facility_id}
+        clinic.present_slip(referral=referral, facility=unplaced.facility)
+        if clinic.signed_findings(history, referral.pk):
+            came = Origin(author_of(unplaced.clinician), at=at, day=unplaced.day, is_backdated=True)
+            referral = clinic.add_return(ledger, referral, unplaced.facility, came, **marks)
+            at += MILLISECOND
         for number, version in enumerate(unplaced.versions):
             author = author_of(Account.objects.get(pk=version["author"]))
             moment, fact_id = at + number * MILLISECOND, UUID(version["id"])
@@ -80,7 +92,6 @@ def place(pk: UUID, referral: Referral, actor: Account | None) -> bool:
         if history.status == Person.Status.ACTIVE:
             last = unplaced.versions[-1]["assessment"]
             clinic.set_appointment(ledger, referral, last, unplaced.clinician, at)
-        clinic.present_slip(referral=referral, facility=unplaced.facility)
         audit.log(actor, Action.PLACE_FINDING, audit.About(person.pk, pk))
         unplaced.delete()
     return True

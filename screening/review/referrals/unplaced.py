@@ -36,8 +36,12 @@ def candidates(unplaced: UnplacedFinding, other_code: str) -> list[Referral]:
     coded = [
         each for code in (other_code, bearer.code) for each in slips.with_code(code, [site_id])
     ]
-    unsigned = (each for each in dict.fromkeys([*coded, *alike]) if not each.signed_finding)
-    return list(unsigned)[:MOST_OFFERED]
+    found = dict.fromkeys([*coded, *alike])
+    unsigned = [each for each in found if not each.signed_finding]
+    awaited = {each.person_id for each in unsigned}
+    # For someone who is not awaited, it becomes another visit under their first slip.
+    seen_before = {each.person_id: each for each in found if each.person_id not in awaited}
+    return [*unsigned, *seen_before.values()][:MOST_OFFERED]
 
 
 def in_words(referral: Referral, unplaced: UnplacedFinding) -> str:

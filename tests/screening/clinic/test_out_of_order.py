@@ -2,13 +2,14 @@
 
 from datetime import timedelta
 from itertools import count
+from uuid import uuid4
 
 import pytest
 from django.utils import timezone
 
-from screening.records import services
+from screening.records import scope, services, slips
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Referral
+from screening.records.models import Fact, Person, Referral, UnplacedFinding
 from tests.support import factories
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician, address_of
@@ -175,3 +176,95 @@ def test_someone_who_has_moved_to_another_site_is_still_seen_where_they_were_sen
     assert address_of(page) == f"/clinic/referrals/{referral.pk}/"
     clinician.sign(page, **DEMENTIA, next_on=str(site.today() + timedelta(30)))
     assert steps() == ["care_visit", "chase"]
+
+
+def test_what_a_specialist_said_ends_no_emergency_that_the_visit_missed(sign, referral, phone):
+    phone.screen(referral.person_id, URGENT)
+    sign("specialist")
+    phone.sync()
+    sign("mci")
+    assert steps() == ["get_help!", "repeat"]
+    sign("dementia")
+    assert steps() == ["get_help!", "care_visit"]
+
+
+@pytest.fixture
+def send_elsewhere(referral, hospital, reviewer):
+    slip = {"facility": hospital, "due_on": referral.due_on}
+    return lambda: services.change_referral(referral=referral, **slip, actor=reviewer.account)
+
+
+def test_she_can_sign_for_someone_sent_elsewhere_while_she_was_writing(
+    send_elsewhere, clinician, address, facility
+):
+    sent = filled_in(clinician.client, address, **DEMENTIA)
+    send_elsewhere()
+    assert Clinician(facility).client.post(address, sent).status_code == 404
+    assert clinician.client.post(address, sent).status_code == 302
+    assert Fact.objects.get(kind="finding").data["facility"] == facility.pk
+
+
+def test_a_late_change_of_the_slip_leaves_her_finding_hers_to_correct(
+    sign, send_elsewhere, clinician, address
+):
+    sign("none")
+    send_elsewhere()
+    assert clinician.client.get(f"{address}correct/").status_code == 200
+
+
+@pytest.fixture
+def sign_blank(clinician, village):
+    """Against the code alone. Asha is 82."""
+
+    def signed(value, facility, age=82, next_on=None):
+        found = {"value": value, "note": "", "next_on": next_on, "next_at": next_on and facility.pk}
+        services.sign_against_code(
+            pk=(pk := uuid4()),
+            bearer=slips.Bearer("7K4M3X", age, "female", village.pk),
+            assessment=found,
+            facility=facility,
+            actor=clinician.account,
+        )
+        # The field's default reads the real clock.
+        UnplacedFinding.objects.filter(pk=pk).update(signed_at=timezone.now())
+        return f"/staff/findings/{pk}/"
+
+    return signed
+
+
+@pytest.mark.parametrize("is_asked_back", [False, True])
+def test_two_findings_against_one_code_both_join_the_visit(
+    is_asked_back, sign_blank, refer, phone, facility, hospital, site
+):
+    refer(sync=False)
+    sign_blank("none", facility, next_on=str(site.today()) if is_asked_back else None)
+    sign_blank("dementia", hospital)
+    phone.sync()
+    assert steps() == ["care_visit"] and not UnplacedFinding.objects.exists()
+    assert sorted(Referral.objects.values_list("diagnosis", flat=True)) == ["dementia", "none"]
+
+
+@pytest.mark.parametrize("is_signed", [False, True])
+def test_a_placed_finding_ends_no_emergency_that_its_blank_form_did_not_show(
+    is_signed, sign, sign_blank, referral, phone, facility, reviewer, clinician
+):
+    if is_signed:
+        sign("none")
+    phone.sync().screen(referral.person_id, URGENT)
+    phone.sync()
+    reviewer.post(sign_blank("dementia", facility, age=60), {"place": "", "referral": referral.pk})
+    assert steps() == ["get_help!", "care_visit"]
+    assert phone.sync().steps(referral.person_id)[0].urgent
+    placed = scope.referrals_of(clinician.account).get(diagnosis="dementia")
+    corrected = {"value": "mci", "note": "", "next_on": None, "next_at": None}
+    services.sign_finding(
+        referral=placed, assessment=corrected, facility=facility, actor=clinician.account
+    )
+    assert steps() == ["get_help!", "repeat"]
+
+
+def test_a_placed_finding_answers_the_emergency_of_its_own_slip(sign_blank, refer, phone, facility):
+    refer(sync=False, answers=URGENT)
+    sign_blank("other", facility)
+    phone.sync()
+    assert steps() == ["repeat"]

@@ -13,6 +13,7 @@ from screening.records.retention import remove_expired
 from tests.screening.family.test_care_visit import NOTHING, check_in
 from tests.support import factories
 from tests.support.answers import memory_answers
+from tests.support.console import filled_in
 from tests.support.reports import pdf_words, plain
 from tests.support.shortcuts import quick_check
 from tests.support.sync_client import SyncClient
@@ -255,3 +256,50 @@ def test_a_corrected_age_sex_or_schooling_reaches_the_workers_record(family, sit
         "male",
         2,
     )
+
+
+@pytest.fixture
+def in_care(family, site, reviewer, worker):
+    """On the family's word alone, and with a worker."""
+    diagnosed = {"finding": "dementia", "day": str(site.today() - timedelta(30))}
+    family.post(diagnosed, f"/s/{site.code}/doctor/")
+    ask(family, site)
+    services.assign(people=Person.objects.all(), worker=worker, actor=reviewer.account)
+    services.record_call(person=Person.objects.get(), actor=reviewer.account)
+    return Person.objects.get()
+
+
+def test_asking_again_undoes_no_correction_of_their_details(in_care, family, reviewer):
+    mended = {"name": "Kamala Devi", "household": "Behind the school", "age": 76}
+    services.change_details(person=in_care, changes=mended, actor=reviewer.account)
+    address = f"{family.link}contact/"
+    family.post(filled_in(family.client, address, phone="9000011111", consent="own"), address)
+    now = Person.objects.values_list("name", "household", "stated_age", "phone").get()
+    assert now == (*mended.values(), "9000011111")
+
+
+def test_noting_the_diagnosis_again_puts_off_no_care_visit(in_care, family):
+    family.post({"finding": "dementia"}, f"{family.link}doctor/")
+    assert Person.objects.get().next_due == in_care.next_due
+
+
+def test_taking_back_the_diagnosis_does_not_quietly_end_their_care(in_care, family):
+    taken_back = {"take_back": Standing(in_care).own_word.pk}
+    for _tap in range(2):
+        family.post(taken_back, f"{family.link}doctor/")
+    assert lists.not_referred in lists_with_them()
+    assert in_care.facts.filter(kind="concern").count() == 1
+
+
+@pytest.mark.parametrize(("signed", "noted"), [("mci", "none"), ("specialist", "specialist")])
+def test_noting_what_the_doctor_said_cancels_no_appointment_still_to_come(
+    signed, noted, in_care, family, site, reviewer
+):
+    facility, actor = site.facility_set.get(), reviewer.account
+    referral = services.refer(person=in_care, facility=facility, reason="Worse", actor=actor)
+    next_visit = {"next_on": str(site.today() + timedelta(30)), "next_at": facility.pk}
+    found = {"value": signed, "note": "", **next_visit}
+    services.sign_finding(referral=referral, assessment=found, facility=facility, actor=actor)
+    family.post({"finding": noted}, f"{family.link}doctor/")
+    assert Standing(in_care).own_word.data["value"] == noted
+    assert in_care.referrals.get(follows=referral.pk).state == "open"
