@@ -46,7 +46,12 @@ class Reports:
 
     def report(self, screenings: Iterable[Screening], with_plan: bool) -> Report | None:
         entries = [*map(entry_of, screenings), *(plan_of(self.journey) if with_plan else ())]
-        return report_for(self.journey.person, entries) if entries else None
+        if not entries:
+            return None
+        report, finding = report_for(self.journey.person, entries), self.standing.finding
+        if finding and self.standing.is_in_care and any(e.form != CARE.slug for e in entries):
+            report.diagnosed_on = finding.day
+        return report
 
     def current(self) -> Report | None:
         """Only the urgent one, while its sign stands."""

@@ -1,10 +1,12 @@
 """Telling the reader of a result that it has changed, why, and by whom."""
 
+from datetime import date
+
 from django.utils.translation import gettext as _
 
 from screening.languages import written_day
 from screening.results.entry import Entry
-from screening.results.result import is_stronger
+from screening.results.result import Advice, is_stronger
 
 MOST_NAMED = 5
 
@@ -49,9 +51,26 @@ def describe_correction(entry: Entry) -> list[str]:
     return [sentence for sentence in sentences if sentence]
 
 
+def describe_softer_repeat(entry: Entry) -> list[str]:
+    """From any earlier check, or repeating it twice would talk the advice away."""
+    advice = (entry.stronger or entry.result).advice
+    days = [each.taken_on for each in entry.earlier if each.result.advice == Advice.SEE_DOCTOR]
+    if not (days and entry.instrument.is_main and is_stronger(Advice.SEE_DOCTOR, advice)):
+        return []
+    still_go = _("The check of %s advised seeing a doctor. If none has seen them since, still go.")
+    return [still_go % written_day(days[-1])]
+
+
 def describe_changes(entry: Entry) -> list[str]:
     rejection = _(
         "The staff have marked these answers as unreliable, so they cannot show that all is well. "
         "If the advice is to see a doctor, still go."
     )
-    return [rejection] * entry.is_rejected + describe_correction(entry)
+    return (
+        [rejection] * entry.is_rejected + describe_correction(entry) + describe_softer_repeat(entry)
+    )
+
+
+def describe_diagnosis(day: date) -> str:
+    stands = _("A doctor found dementia on %s. No result here overrules that.")
+    return stands % written_day(day)

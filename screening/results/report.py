@@ -10,7 +10,7 @@ from babel.languages import get_official_languages
 from django.utils.safestring import SafeString, mark_safe
 
 from screening.results import urgent
-from screening.results.corrections import describe_changes
+from screening.results.corrections import describe_changes, describe_diagnosis
 from screening.results.entry import Entry
 from screening.results.help_lines import Directory, Row, installed_directory
 from screening.results.next_steps import Route, message_to_doctor, route_in
@@ -55,6 +55,8 @@ class Report:
     slips: list[Slip] = field(default_factory=list)
     # Draws what the family's sheet says before any result.
     caveats: Callable[[], str] = str
+    # When a doctor found dementia, if these results could be read as denying it.
+    diagnosed_on: date | None = None
 
     def entry(self, form: str) -> Entry | None:
         return next((entry for entry in self.entries if entry.form == form), None)
@@ -82,7 +84,10 @@ class Report:
         if self.urgent and self.call:
             return [urgent.describe(self.urgent, self.call)]
         ranked = sorted(self.entries, key=lambda entry: entry.instrument.rank)
-        return [self.section(entry) for entry in ranked]
+        sections = [self.section(entry) for entry in ranked]
+        if self.diagnosed_on:
+            sections[0].changes.insert(0, describe_diagnosis(self.diagnosed_on))
+        return sections
 
     def section(self, entry: Entry) -> Section:
         is_beside_main = self.main is not None and entry is not self.main

@@ -39,7 +39,8 @@ class Care(Instrument):
         return wording.VERDICT_OF.get(result.advice or "", wording.AT_HOME)
 
     def describe(self, entry: Entry, *, is_beside_main: bool = False) -> Section:
-        return wording.describe(entry, self.verdicts[self.verdict(entry.answers, entry.result)])
+        verdict = self.verdicts[self.verdict(entry.answers, entry.result)]
+        return wording.describe(entry, verdict, self.floors)
 
     def phone_data(self) -> dict[str, Any]:
         return constants(wording, "TO_TRY", "MOST_TO_TRY", "WORDS", "VERDICT_OF", "AT_HOME")

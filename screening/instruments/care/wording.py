@@ -1,10 +1,12 @@
 """What is said after a care visit. It proposes no diagnosis and no drug."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from django.utils.translation import gettext_lazy as _
 
 from screening.results.entry import Entry
+from screening.results.floors import Floor
 from screening.results.result import Advice
 from screening.results.section import (
     Concern,
@@ -103,11 +105,24 @@ def changes(entry: Entry) -> list[str]:
     return said or [str(WORDS["same"])]
 
 
-def describe(entry: Entry, verdict: Verdict) -> Section:
+def abnormal(entry: Entry, floors: Sequence[Floor]) -> list[Finding]:
+    """Marked twice if the answer by itself sends them to the clinic."""
+    decisive = {floor.when.name for floor in floors if floor.when.holds(entry.answers)}
+    found = [
+        Finding(field.short, field.display(entry.answers[name]), 2 if name in decisive else 1)
+        for name, field in entry.fields.items()
+        if name in TO_TRY and entry.answers[name]
+    ]
+    return sorted(found, key=lambda each: -each.gravity)
+
+
+def describe(entry: Entry, verdict: Verdict, floors: Sequence[Floor]) -> Section:
     # The answer is absent from whatever a household may see.
     is_harmed = bool(entry.answers["harm"])
     codes = [code for code in entry.result.detail["reasons"] if code != "harm"]
     harm = Finding(entry.fields["harm"].short, _("Not to be shown to the household."), gravity=2)
+    marked = abnormal(entry, floors)
+    headings = [each.heading for each in marked]
     return Section(
         entry,
         verdict,
@@ -116,7 +131,7 @@ def describe(entry: Entry, verdict: Verdict) -> Section:
         reasons=[*([f"{harm.heading}. {harm.text}"] * is_harmed), *map(REASONS.get, codes)],
         doctor=ForDoctor(
             request=_("These problems were reported at a home visit for dementia care."),
-            abnormal=[harm] * is_harmed,
-            other_answers=answers_for_doctor(entry),
+            abnormal=[harm] * is_harmed + marked,
+            other_answers=[row for row in answers_for_doctor(entry) if row.heading not in headings],
         ),
     )

@@ -58,4 +58,8 @@ def describe(entry: Entry, *, is_beside_main: bool) -> Section:
     doctor.scores = [Finding(_("Dementia within 14 years"), text)]
     if result.probability is None:
         section.before_number = [_("Some answers were not known, so there is only a range.")]
+    if is_beside_main:
+        section.before_number.append(
+            _("This figure leaves out the memory check, and does not change its advice.")
+        )
     return section

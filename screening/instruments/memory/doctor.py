@@ -150,7 +150,9 @@ def context(entry: Entry) -> Iterator[Finding]:
         yield Finding(fields["informant"].short, " · ".join(said))
     weakened = [str(DOUBTS[doubt][0]) for doubt in entry.result.detail["doubts"]]
     weakened += [
-        f"{shown(name)}." for name in ("agreed", "words_repeated") if answers.get(name) == 0
+        f"{fields[name].short}: {shown(name)}."
+        for name in ("agreed", "words_repeated")
+        if answers.get(name) == 0
     ]
     weakened += [f"{shown('hindrances')}."] if answers["hindrances"] else []
     yield Finding(_("What weakened the answers"), " ".join(weakened) or _("Nothing was recorded."))

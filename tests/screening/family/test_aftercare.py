@@ -14,7 +14,7 @@ from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.journey import RemoteFamily
 from tests.support.reports import pdf_words, plain
-from tests.support.shortcuts import quick_check
+from tests.support.shortcuts import finish_at_once, printed, quick_check
 
 pytestmark = pytest.mark.clinic
 
@@ -148,3 +148,13 @@ def test_the_pages_are_accessible(server, new_page, scheme, locale):
     note(family, "mci")
     page.goto(server.url + family.link)
     assert_accessible(page)
+
+
+def test_no_result_seems_to_overrule_a_diagnosis_of_dementia(family):
+    quick_check(family, memory_answers())
+    note(family, "dementia")
+    family.post({}, f"{family.link}again/")
+    finish_at_once(family, memory_answers())
+    texts = [family.text, *printed(family)]
+    assert all("No clear signs" in text for text in texts)
+    assert all("A doctor found dementia on" in text for text in texts)

@@ -3,6 +3,7 @@ from datetime import date
 
 import plotly.graph_objects as go
 import pytest
+from django.template.loader import render_to_string
 
 from modeling.catalogue import bundled
 from questionnaires.memory_scores import IQCODE_ITEMS, ORIENTATION_ITEMS
@@ -12,7 +13,7 @@ from screening.instruments.plan.wording import ACTIONS
 from screening.results.numbers import range_in_words, said
 from screening.results.report import Report
 from screening.results.result import Result
-from tests.support.answers import future_answers, memory_answers, risk_answers
+from tests.support.answers import UK_WOMAN, future_answers, memory_answers, risk_answers
 from tests.support.reports import entry, page, plain, section
 
 
@@ -145,3 +146,44 @@ def test_explore_puts_the_result_on_the_curve_of_all_scores_and_in_its_course(mi
         assert list(line.y) == sorted(line.y) and line.y[0] < line.y[-1]
         at_own_score = line.y[line.x.index(curve.marked.x)]
         assert at_own_score == pytest.approx(100 * checked.result.probability, abs=0.06)
+
+
+def sheet(reader, *entries):
+    report = Report(list(entries))
+    context = {"report": report, "sections": report.sections(), "language": "en"}
+    return plain(render_to_string(f"results/pdf_{reader}.html", context))
+
+
+def test_an_older_check_does_not_stand_under_the_date_of_a_newer_form():
+    check = entry("memory", memory_answers(), date(2026, 1, 4))
+    above_the_advice = sheet("family", check, entry("risk", risk_answers())).split("No clear")[0]
+    assert "Memory check · 4 January 2026" in above_the_advice
+
+
+def test_a_softer_repeat_does_not_cancel_the_advice_to_see_a_doctor():
+    worrying = entry("memory", memory_answers(3, 13), date(2026, 1, 4))
+    clear = entry("memory", memory_answers(), date(2026, 1, 5))
+    still_go = "The check of 4 January 2026 advised seeing a doctor"
+    for earlier in ([worrying], [worrying, clear]):
+        repeat = entry("memory", memory_answers(), earlier=earlier)
+        assert still_go in plain(page(repeat)) and still_go in sheet("doctor", repeat)
+    assert still_go not in plain(page(entry("memory", memory_answers(3, 13), earlier=[worrying])))
+
+
+def test_the_14_year_figure_says_that_it_leaves_out_the_memory_check():
+    future = entry("future", future_answers())
+    assert "leaves out the memory check" in page(entry("memory", memory_answers(3, 13)), future)
+    assert "leaves out the memory check" not in page(future)
+
+
+def test_the_doctor_is_told_what_could_not_be_heard_or_repeated():
+    check = entry("memory", memory_answers(words_repeated=0))
+    assert "Repeated the three words: They could not hear" in sheet("doctor", check)
+
+
+def test_the_doctor_sees_a_care_visits_problems_marked_and_the_worst_first():
+    visit = {"setbacks": [], "daily_problems": ["fire"], "carer_strain": ["cannot_go_on"]}
+    doctor = section("care", UK_WOMAN | visit).doctor
+    marked = [(each.mark, each.heading) for each in doctor.abnormal]
+    assert marked == [("!!", "The carer"), ("!", "Problems at home")]
+    assert [each.heading for each in doctor.other_answers] == ["Setbacks"]
