@@ -26,6 +26,12 @@ def paper_in(country: str | None) -> str:
     return "letter" if country in LETTER_COUNTRIES else "a4"
 
 
+def precedence(entry: Entry) -> tuple[bool, int]:
+    """Only the first section gives an action, so another form's call for a doctor comes first."""
+    calls = entry.result.advice == Advice.SEE_DOCTOR and not entry.instrument.is_main
+    return not calls, entry.instrument.rank
+
+
 class Slip(NamedTuple):
     """All that a household is shown of a referral."""
 
@@ -83,7 +89,7 @@ class Report:
         """The first gives the report's one action."""
         if self.urgent and self.call:
             return [urgent.describe(self.urgent, self.call)]
-        ranked = sorted(self.entries, key=lambda entry: entry.instrument.rank)
+        ranked = sorted(self.entries, key=precedence)
         sections = [self.section(entry) for entry in ranked]
         if self.diagnosed_on:
             sections[0].changes.insert(0, describe_diagnosis(self.diagnosed_on))

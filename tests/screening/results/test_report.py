@@ -187,3 +187,10 @@ def test_the_doctor_sees_a_care_visits_problems_marked_and_the_worst_first():
     marked = [(each.mark, each.heading) for each in doctor.abnormal]
     assert marked == [("!!", "The carer"), ("!", "Problems at home")]
     assert [each.heading for each in doctor.other_answers] == ["Setbacks"]
+
+
+def test_a_newer_memory_check_does_not_bury_a_check_in_that_needs_the_clinic():
+    visit = {"setbacks": ["falls"], "daily_problems": [], "carer_strain": []}
+    entries = entry("memory", memory_answers()), entry("care", UK_WOMAN | visit, date(2026, 5, 30))
+    assert "Book a visit this week" in sheet("family", *entries).split("no clear signs")[0]
+    assert "Care visit: See a doctor" in sheet("doctor", *entries)
