@@ -206,10 +206,13 @@ class History:
         return self.open_steps if self.status == "active" else []
 
     @property
+    def was_registered(self) -> bool:
+        return any(fact.kind == "registered" for fact in self.facts)
+
+    @property
     def is_unknown(self) -> bool:
         """A phone has named them, and no one has registered them."""
-        is_registered = any(fact.kind == "registered" for fact in self.facts)
-        return not is_registered and any(fact.held == Fact.Held.PERSON for fact in self.facts)
+        return not self.was_registered and any(f.held == Fact.Held.PERSON for f in self.facts)
 
     @cached_property
     def held(self) -> list[Fact]:

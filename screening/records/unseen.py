@@ -48,7 +48,7 @@ def is_news(fact: Fact) -> bool:
 def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
     """
     By fact: the earlier emergencies (their screenings), requests and findings that it missed, and
-    the appointments that were still to come when a family reported it.
+    the appointments still to come, if it missed them or is a family's word.
     """
     answers = [fact for fact in facts if fact.kind in ANSWERS]
     unseen = {f.flat["id"]: list(f.data["spares"]) for f in answers if "spares" in f.data}
@@ -60,6 +60,11 @@ def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
             if not is_same and news.order < fact.order and not knew_of(fact, news):
                 missed = news.data.get("screening") or news.flat["id"]
                 unseen.setdefault(fact.flat["id"], []).append(missed)
+    # Of reported findings, only one that names no referral could end another's appointment.
+    for fact in (f for f in answers if f.kind == "finding" and not f.data.get("referral")):
+        for appointment in (f for f in answers if f.data.get("value") == "appointment"):
+            if appointment.data["due_on"] > str(fact.day) and not knew_of(fact, appointment):
+                unseen.setdefault(fact.flat["id"], []).append(appointment.flat["id"])
     return unseen
 
 

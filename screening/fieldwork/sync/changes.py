@@ -32,7 +32,7 @@ SCREENING_FIELDS = (
     *("review_state", "review_note", "is_withdrawn"),
 )
 # The table reads none of these, and the person's fields already show what they did.
-KEPT_BACK = ("details_changed", "assigned", "merged", "kept_apart", "chosen", "accepted")
+KEPT_BACK = ("details_changed", "merged", "kept_apart", "chosen", "accepted")
 # For so long she can still undo a death, a move or a registration.
 UNDO_DAYS = 90
 CURSOR = "%Y%m%d%H%M%S%f"
@@ -76,9 +76,10 @@ def facts_for_phone(
 ) -> list[dict[str, Any]]:
     sent = []
     for fact, flat in zip(history.facts, history.flat, strict=True):
-        if fact.kind in KEPT_BACK:
+        # The table reads an assignment only in the place of a registration.
+        if fact.kind in KEPT_BACK or (fact.kind == "assigned" and history.was_registered):
             continue
-        if fact.kind == "registered":
+        if fact.kind in ("registered", "assigned"):
             flat = {
                 key: flat[key] for key in ("id", "kind", "at", "on", "set_aside") if key in flat
             }

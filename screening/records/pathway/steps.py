@@ -40,13 +40,18 @@ class Walk:
 
     def __init__(self, live: list[FlatFact], checks: dict[str, Check]) -> None:
         self.checks, self.findings = checks, findings_of(live)
-        self.urgent_referrals: set[str] = set()
+        # Each with the checks that found its emergencies, which need not be the one that it names.
+        self.urgent_referrals: dict[str | None, list[str | None]] = {}
         # Referrals that answer an invitation and nothing else. Declining one is the end of it.
         self.invitations: set[str] = set()
+        # These are for a need from then on, even if they began as an invitation.
+        self.sent_on: set[str | None] = set()
         # When each referral was first known to have reached the clinic.
         self.reached_clinic: dict[str, int] = {}
-        registered = [fact for fact in live if fact["kind"] == "registered"][:1]
-        self.steps = [Step("first_check", "registered", f["on"], f["id"]) for f in registered]
+        # No one registers a family that came by a link, or someone whom only a phone has named.
+        joined = [fact for fact in live if fact["kind"] == "registered"]
+        joined = joined or [fact for fact in live if fact["kind"] == "assigned"]
+        self.steps = [Step("first_check", "registered", f["on"], f["id"]) for f in joined[:1]]
         for fact in live:
             if fact["kind"] == "screened":
                 self.take_check(fact)
@@ -67,6 +72,8 @@ class Walk:
         why = f"{fact['kind']}:{fact['value']}" if "value" in fact else fact["kind"]
         if fact.get("referral") and (fact["kind"] == "finding" or why == "followed_up:attended"):
             self.reached_clinic.setdefault(fact["referral"], fact["at"])
+        if why == "finding:specialist":
+            self.sent_on.add(fact.get("referral"))
         if is_final_finding(fact) and self.findings[fact["referral"]] is not fact:
             # Overtaken by another, it still closes the referral to later outcomes.
             self.steps = [step for step in self.steps if not is_own_need(step, fact)]
@@ -75,8 +82,20 @@ class Walk:
         elif why in table.ROWS:
             self.apply(why, fact)
 
+    def emergencies_behind(self, step: Step) -> list[str | None]:
+        """Their screenings."""
+        referred_for = self.urgent_referrals.get(step.referral, [])
+        return [step.screening, *referred_for] if step.urgent else []
+
+    def is_unseen(self, step: Step, fact: FlatFact) -> bool:
+        """Its author did not know of it. Word of an emergency's own referral still answers that."""
+        if not (unseen := fact.get("unseen")):
+            return False
+        causes = [] if is_own_need(step, fact) else [step.referral, *self.emergencies_behind(step)]
+        return any(pk in unseen for pk in (step.fact, *causes))
+
     def reaches(self, reach: str, fact: FlatFact, step: Step) -> bool:
-        if is_unseen(step, fact):
+        if self.is_unseen(step, fact):
             return False
         match reach:
             case "own_referral":
@@ -102,10 +121,11 @@ class Walk:
         ended = [s for s in self.steps if s.step in row.ends and self.reaches(row.reach, fact, s)]
         self.steps = [step for step in self.steps if step not in ended]
         if why == "referred" and any(step.urgent for step in ended):
-            self.urgent_referrals.add(fact["referral"])
+            taken_over = [pk for step in ended for pk in self.emergencies_behind(step)]
+            self.urgent_referrals[referral] = taken_over
         if why == "referred" and {s.step for s in ended} == {"invite"} and not fact.get("reason"):
             self.invitations.add(fact["referral"])
-        if why == "followed_up:declined" and referral in self.invitations:
+        if why == "followed_up:declined" and referral in self.invitations - self.sent_on:
             return
         inherited = (step.screening for step in ended if is_own_need(step, fact))
         screening = fact.get("screening") or next(inherited, None)
@@ -125,7 +145,7 @@ class Walk:
     def put_off(self, fact: FlatFact) -> None:
         days = table.RETURN_DAYS[fact["value"]]
         for step in self.steps:
-            if not step.urgent and not is_unseen(step, fact):
+            if not step.urgent and not self.is_unseen(step, fact):
                 wait = min(days, table.NEED_RETURN_DAYS) if step.step in table.NEEDS else days
                 step.due = max(step.due, add_days(fact["on"], wait))
 
@@ -133,13 +153,6 @@ class Walk:
 def is_own_need(step: Step, fact: FlatFact) -> bool:
     is_own = step.referral is not None and step.referral == fact.get("referral")
     return is_own and step.step in table.NEEDS
-
-
-def is_unseen(step: Step, fact: FlatFact) -> bool:
-    """Its author did not know of the step. Word of an emergency's own referral still answers it."""
-    unseen = fact.get("unseen", ())
-    is_emergency = step.urgent and not is_own_need(step, fact)
-    return step.fact in unseen or (is_emergency and step.screening in unseen)
 
 
 def notices(checks: dict[str, Check]) -> Iterator[Step]:

@@ -124,7 +124,7 @@ def report_finding(*, person: Person, finding: str, day: date | None) -> None:
             finding=finding,
             day=day,
             actor=None,
-            spares=[step.fact for step in to_come],
+            spares=[step.referral for step in to_come if step.referral],
         )
 
 

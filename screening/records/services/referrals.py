@@ -162,7 +162,7 @@ def record_finding(
     seen: str | None = None,
     spares: Sequence[str] = (),
 ) -> None:
-    """`spares` are the facts of steps that it must leave open."""
+    """`spares` are the referrals that it must leave open."""
     pk = str(referral.pk) if referral else None
     with ledger_of(person.pk) as ledger:
         history = ledger.history(person.pk)

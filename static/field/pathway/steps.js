@@ -25,12 +25,6 @@ export const isNeed = ({ step }) => rules.NEEDS.includes(step);
 const isOwnNeed = (step, fact) =>
   Boolean(step.referral) && step.referral === fact.referral && isNeed(step);
 
-/** @type {(step: Step, fact: Fact) => boolean} */
-const isUnseen = (step, fact) =>
-  (fact.unseen ?? []).some(
-    (id) => id === step.fact || (step.urgent && id === step.screening && !isOwnNeed(step, fact)),
-  );
-
 /** @type {(step: string, why: string, fact: Fact, screening?: string | null) => Step} */
 const dueAtOnce = (step, why, { id, on }, screening = null) => ({
   step,
@@ -51,13 +45,13 @@ class Walk {
    */
   constructor(live, checks) {
     this.live = live;
-    /** @type {Fact["referral"][]} */
-    this.urgentReferrals = [];
+    /** @type {Map<unknown, unknown[]>} */
+    this.urgentReferrals = new Map();
     /** @type {Fact["referral"][]} Those that answer an invitation and nothing else. */
     this.invitations = [];
     /** @type {Record<string, number>} When each referral was first known to have reached it. */
     this.reachedClinic = {};
-    const registered = live.find(isRegistration);
+    const registered = live.find(isRegistration) ?? live.find(({ kind }) => kind === "assigned");
     this.steps = registered ? [dueAtOnce("first_check", "registered", registered)] : [];
     for (const fact of live) {
       const check = fact.kind === "screened" && checks.get(fact.screening ?? "");
@@ -84,11 +78,27 @@ class Walk {
     if (fact.referral && (fact.kind === "finding" || why === "followed_up:attended")) {
       this.reachedClinic[fact.referral] ??= fact.at;
     }
+    if (why === "finding:specialist")
+      this.invitations = this.invitations.filter((id) => id !== fact.referral);
     if (isFinalFinding(fact) && findingOf(this.live, fact.referral) !== fact) {
       // Overtaken by another, it still closes the referral to later outcomes.
       this.steps = this.steps.filter((step) => !isOwnNeed(step, fact));
     } else if (fact.kind === "not_seen") this.putOff(fact);
     else if (why in rules.ROWS) this.apply(why, fact);
+  }
+
+  /** @param {Step} step */
+  emergenciesBehind({ urgent, screening, referral }) {
+    return urgent ? [screening, ...(this.urgentReferrals.get(referral) ?? [])] : [];
+  }
+
+  /** @type {(step: Step, fact: Fact) => boolean | undefined} */
+  isUnseen(step, fact) {
+    return fact.unseen?.some(
+      (id) =>
+        id === step.fact ||
+        (!isOwnNeed(step, fact) && [step.referral, ...this.emergenciesBehind(step)].includes(id)),
+    );
   }
 
   /**
@@ -97,7 +107,7 @@ class Walk {
    * @param {Step} step
    */
   reaches(reach, fact, step) {
-    if (isUnseen(step, fact)) return false;
+    if (this.isUnseen(step, fact)) return false;
     switch (reach) {
       case "own_referral":
         return isOwnNeed(step, fact);
@@ -128,8 +138,8 @@ class Walk {
     const referral = fact.referral ?? null;
     const ended = this.steps.filter((s) => ends.includes(s.step) && this.reaches(reach, fact, s));
     this.steps = this.steps.filter((step) => !ended.includes(step));
-    if (why === "referred" && ended.some(({ urgent }) => urgent))
-      this.urgentReferrals.push(referral);
+    const takenOver = ended.flatMap((step) => this.emergenciesBehind(step));
+    if (why === "referred" && takenOver.length) this.urgentReferrals.set(referral, takenOver);
     const isInvited = ended.length > 0 && ended.every(({ step }) => step === "invite");
     if (why === "referred" && isInvited && !fact.reason) this.invitations.push(referral);
     if (why === "followed_up:declined" && this.invitations.includes(referral)) return;
@@ -139,7 +149,7 @@ class Walk {
       const { step } = opening;
       const urgent =
         opening.urgent === "yes" ||
-        (opening.urgent === "referral" && this.urgentReferrals.includes(referral));
+        (opening.urgent === "referral" && this.urgentReferrals.has(referral));
       const isAgain = opening.days_again && ended.some((each) => each.step === step);
       const days = urgent ? 0 : isAgain ? opening.days_again : opening.days;
       const due = days === null ? fact.due_on : addDays(fact.on, days);
@@ -162,7 +172,7 @@ class Walk {
     const days = rules.RETURN_DAYS[value];
     for (const step of this.steps) {
       const due = addDays(on, isNeed(step) ? Math.min(days, rules.NEED_RETURN_DAYS) : days);
-      if (!step.urgent && !isUnseen(step, fact) && due > step.due) step.due = due;
+      if (!step.urgent && !this.isUnseen(step, fact) && due > step.due) step.due = due;
     }
   }
 }

@@ -268,3 +268,40 @@ def test_a_placed_finding_answers_the_emergency_of_its_own_slip(sign_blank, refe
     sign_blank("other", facility)
     phone.sync()
     assert steps() == ["repeat"]
+
+
+@pytest.mark.parametrize("referrals", [1, 2])
+def test_an_unseen_emergency_stays_though_its_referral_names_no_check(
+    referrals, sign, referral, phone
+):
+    phone.screen(referral.person_id, URGENT)
+    for number in range(referrals):
+        slip = phone.slip() | {"screening": None, "code": f"AAAAA{number}"}
+        phone.queue("referred", referral.person_id, **slip)
+    sign("none")
+    phone.sync()
+    assert steps() == ["chase!", "repeat"]
+    assert phone.steps(referral.person_id)[0].urgent
+
+
+def test_a_familys_word_of_an_earlier_day_leaves_an_appointment_that_was_moved_since(
+    sign, referral, site, monkeypatch
+):
+    sign("mci", in_days=30)
+    now = timezone.now
+    monkeypatch.setattr(timezone, "now", lambda: now() + timedelta(2))
+    sign("mci", in_days=40)
+    services.report_finding(person=referral.person, finding="mci", day=site.today() - timedelta(1))
+    assert steps() == ["chase", "repeat"]
+
+
+def test_a_familys_word_leaves_an_appointment_that_had_yet_to_join_the_record(
+    sign_blank, phone, facility, site
+):
+    visit = phone.visit("Asha")
+    phone.sync().refer(visit, code="7K4M3X")
+    sign_blank("mci", facility, next_on=str(site.today() + timedelta(30)))
+    services.report_finding(person=Person.objects.get(), finding="mci", day=None)
+    phone.sync()
+    assert steps() == ["chase", "repeat"]
+    assert phone.steps(visit["person_id"])[0].step == "chase"

@@ -58,7 +58,8 @@ def invent_fact(draw, earlier, number):
 
 
 def invent_history(draw):
-    facts = [{"id": "0", "kind": "registered", "at": -1, "on": "2029-12-01"}]
+    joined = draw.choice(["registered", "assigned"])
+    facts = [{"id": "0", "kind": joined, "at": -1, "on": "2029-12-01"}]
     for number in range(draw.randint(0, 25)):
         facts.append(invent_fact(draw, facts, number))
     return draw.sample(facts, len(facts))

@@ -103,6 +103,12 @@ def test_neither_a_milder_check_nor_an_older_call_hides_a_step(events, expected)
     assert steps(*events) == expected
 
 
+def test_declining_ends_an_invitation_but_not_being_sent_on_from_it():
+    invited = ["screened:no_signs", "drawn", "referred"]
+    assert steps(*invited, "followed_up:declined") == ["repeat 730"]
+    assert steps(*invited, "finding:specialist", "followed_up:declined") == ["offer_again 30"]
+
+
 def test_a_rejected_check_keeps_its_need_and_reassures_no_one():
     rejection = ("reviewed:rejected", {"screening": "check 1", "of": "1"})
     assert steps("screened:see_doctor", rejection) == ["refer 0"]
