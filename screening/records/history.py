@@ -15,7 +15,7 @@ from screening.records.pathway.steps import Step, Walk, open_steps
 from screening.records.unseen import (
     EMERGENCIES,
     SIGNS_OF_A_PERSON,
-    knew_of,
+    missed,
     missed_a_visit,
     unseen_news,
 )
@@ -76,7 +76,7 @@ class History:
 
     def read_facts(self) -> None:
         self.flat = self.flattened()
-        if unseen := unseen_news(self.facts):
+        if unseen := unseen_news(self.facts, self.records):
             self.flat = [
                 fact | {"unseen": unseen[fact["id"]]} if fact["id"] in unseen else fact
                 for fact in self.flat
@@ -100,7 +100,7 @@ class History:
             for move in standing_facts
             if move.kind == "left" and move.data["value"] == Person.Status.MOVED
             for is_open, emergency in emergencies
-            if not knew_of(move, emergency)
+            if missed(move, emergency, self.records)
             and (is_open or any(each.order > max(move.order, emergency.order) for each in visits))
         }
 

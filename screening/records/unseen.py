@@ -1,6 +1,8 @@
 """What the author of a fact could not have known, and so cannot have dealt with."""
 
+from collections.abc import Mapping
 from datetime import datetime
+from uuid import UUID
 
 from screening.records.models import Fact
 
@@ -11,6 +13,9 @@ EMERGENCIES = ("urgent", "care_urgent")
 ANSWERS = ("referred", "followed_up", "finding", "need_ended", "called", "not_seen")
 # Marks what a clinician signed on the blank form, with no record before her.
 FROM_THE_SLIP = "from_slip"
+
+# Each of a person's records, with the fact that merged it in.
+Records = Mapping[UUID, Fact | None]
 
 
 def visit_time(finding: Fact) -> datetime:
@@ -37,6 +42,17 @@ def knew_of(fact: Fact, other: Fact) -> bool:
     return fact.phone_id == other.phone_id or bool(fact.seen and other.arrived_at <= fact.seen)
 
 
+def missed(fact: Fact, news: Fact, records: Records) -> bool:
+    """An emergency on another of their records reaches a phone only with the merge."""
+    if not knew_of(fact, news):
+        return True
+    is_on_another_record = fact.person_id != news.person_id and is_emergency(news)
+    if not is_on_another_record or fact.phone_id in (None, news.phone_id):
+        return False
+    merges = (records[fact.person_id], records[news.person_id])
+    return any(merge and not knew_of(fact, merge) for merge in merges)
+
+
 def is_emergency(fact: Fact) -> bool:
     return fact.kind == "screened" and fact.data["value"] in EMERGENCIES
 
@@ -45,7 +61,7 @@ def is_news(fact: Fact) -> bool:
     return is_emergency(fact) or fact.kind == "call_requested" or bool(fact.data.get("signed"))
 
 
-def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
+def unseen_news(facts: list[Fact], records: Records) -> dict[str, list[str]]:
     """
     By fact: the earlier emergencies (their screenings), requests and findings that it missed, and
     the appointments still to come, if it missed them or is a family's word.
@@ -57,9 +73,9 @@ def unseen_news(facts: list[Fact]) -> dict[str, list[str]]:
         for fact in (f for f in answers if f.phone_id or news.phone_id or FROM_THE_SLIP in f.data):
             # A finding that says the same may take the other's place.
             is_same = fact.kind == news.kind and fact.data.get("value") == news.data.get("value")
-            if not is_same and news.order < fact.order and not knew_of(fact, news):
-                missed = news.data.get("screening") or news.flat["id"]
-                unseen.setdefault(fact.flat["id"], []).append(missed)
+            if not is_same and news.order < fact.order and missed(fact, news, records):
+                pk = news.data.get("screening") or news.flat["id"]
+                unseen.setdefault(fact.flat["id"], []).append(pk)
     # Of reported findings, only one that names no referral could end another's appointment.
     for fact in (f for f in answers if f.kind == "finding" and not f.data.get("referral")):
         for appointment in (f for f in answers if f.data.get("value") == "appointment"):

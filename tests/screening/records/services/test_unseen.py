@@ -12,6 +12,7 @@ from screening.records.history import history_of
 from screening.records.models import Person, Referral, Screening
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician
+from tests.support.factories import PersonFactory
 from tests.support.sync_client import SyncClient
 
 pytestmark = pytest.mark.pathway
@@ -235,3 +236,30 @@ def test_a_move_stands_once_she_has_seen_the_emergency(phone, person):
 def test_a_death_stands_whatever_she_had_seen(phone, person):
     in_turn(lambda: report_emergency(person), lambda: phone.leave(person.pk, "died"))
     assert (steps(phone), Person.objects.get().status) == ([], "died")
+
+
+@pytest.mark.parametrize(
+    ("act", "has_seen", "expected"),
+    [
+        ("refer", False, ["get_help!", "find_out"]),
+        ("refer", True, ["find_out"]),
+        ("move", False, ["get_help!", "refer"]),
+    ],
+)
+def test_she_ends_no_emergency_of_a_record_that_she_did_not_know_was_theirs(
+    act, has_seen, expected, phone, site, reviewer
+):
+    report_emergency(other := PersonFactory(site=site))
+    visit = phone.visit("Sita", WORRYING)
+    phone.sync()
+    kept = Person.objects.get(name="Sita")
+    acts = {
+        "refer": [lambda: phone.refer(visit), lambda: phone.close_referral(visit, "attended")],
+        "move": [lambda: phone.leave(kept.pk, "moved")],
+    }
+    in_turn(
+        lambda: services.merge(kept=kept, other=other, actor=reviewer),
+        *[phone.sync] * has_seen,
+        *acts[act],
+    )
+    assert steps(phone) == expected
