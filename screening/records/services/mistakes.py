@@ -53,21 +53,23 @@ def undo_again(*, fact: Fact) -> bool:
     return True
 
 
-def strikings_off(history: History) -> list[Fact]:
-    """The undos of their registration by which staff have taken them off every list."""
-    if history.status != Person.Status.MISTAKE:
+def strikings_off(history: History, record: UUID) -> list[Fact]:
+    """The undos by staff that keep them off every list, or would if that record were parted."""
+    is_off = history.status == Person.Status.MISTAKE
+    facts = [fact for fact in history.facts if is_off or fact.person_id == record]
+    registrations = {str(fact.pk) for fact in facts if fact.kind == "registered"}
+    if not all(map(history.is_undone, registrations)):
         return []
-    registrations = {str(fact.pk) for fact in history.facts if fact.kind == "registered"}
-    undos = (fact for fact in history.facts if fact.kind == "undone" and fact.is_by_staff)
+    undos = (fact for fact in facts if fact.kind == "undone" and fact.is_by_staff)
     return [undo for undo in undos if undo.data["fact"] in registrations and history.stands(undo)]
 
 
 def restore_the_visited(ledger: Ledger) -> None:
     """Staff undid their registration, or its import, not knowing of a visit still on a phone."""
     for visit in list(ledger.added):
-        is_struck_off = ledger.person(visit.person_id).status == Person.Status.MISTAKE
-        if is_struck_off and visit.kind in SIGNS_OF_A_PERSON and visit.held != Fact.Held.CHANGE:
-            for undo in strikings_off(ledger.history(visit.person_id)):
+        is_a_visit = visit.kind in SIGNS_OF_A_PERSON and visit.held != Fact.Held.CHANGE
+        if is_a_visit and any(f.kind == "undone" for f in ledger.facts_of(visit.person_id)):
+            for undo in strikings_off(ledger.history(visit.person_id), visit.person_id):
                 if not visit.seen or visit.seen < undo.arrived_at:
                     origin = Origin(Author(None, undo.role))
                     ledger.add("undone", visit.person_id, origin, fact=str(undo.pk))

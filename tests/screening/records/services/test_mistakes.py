@@ -243,3 +243,19 @@ def test_an_unsent_visit_brings_back_someone_struck_off(phone, reviewer, had_hea
     phone.sync()
     person = Person.objects.get()
     assert (person.status, person.is_urgent) == (status, not had_heard)
+
+
+def test_a_record_that_was_struck_off_and_merged_keeps_its_late_visit_when_parted(
+    phone, reviewer, site
+):
+    registered = phone.register()
+    phone.sync()
+    visited, kept = Person.objects.get(), PersonFactory(site=site)
+    services.merge(kept=kept, other=visited, actor=reviewer)
+    services.undo(fact=Fact.objects.get(pk=registered["id"]), actor=reviewer)
+    phone.screen(visited.pk, WORRYING)
+    phone.sync()
+
+    services.undo(fact=Fact.objects.get(kind="merged"), actor=reviewer)
+    visited.refresh_from_db()
+    assert (visited.status, visited.next_step) == ("active", "refer")
