@@ -17,9 +17,9 @@ from screening.records.actions import Action
 from screening.records.models import Job, Site
 from screening.records.models.places import today_at
 from screening.records.permissions import Permission
+from screening.records.services import CHANGED_SINCE
 from screening.staff import tasks
 from screening.staff.access import StaffRequest, requires
-from screening.staff.stale import CHANGED_SINCE
 
 LISTED = 5
 

@@ -41,17 +41,24 @@ def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str 
     return found[0] if found else None
 
 
+def raising_answers(form: str) -> dict[str, set[object]]:
+    """Of optional fields and lists of signs: the answers that can raise the advice."""
+    instrument = INSTRUMENTS[form]
+    fields = instrument.questionnaire.answer_fields()
+    raising: dict[str, set[object]] = {URGENT: set(dict(fields[URGENT].options))}
+    for floor in instrument.floors:
+        field = fields.get(floor.when.name)
+        if field and (not field.needs_column or isinstance(field, Signs)):
+            raising.setdefault(floor.when.name, set()).update(floor.when.one_of)
+    return raising
+
+
 class NearMisses:
     """Optional columns, tick boxes and second copies. A file that lacks others is refused."""
 
     def __init__(self, form: str) -> None:
-        instrument = INSTRUMENTS[form]
-        fields = instrument.questionnaire.answer_fields()
+        fields, raising = INSTRUMENTS[form].questionnaire.answer_fields(), raising_answers(form)
         self.optional = {name: field for name, field in fields.items() if not field.needs_column}
-        raising: dict[str, set[object]] = {URGENT: set(dict(fields[URGENT].options))}
-        for floor in instrument.floors:
-            if floor.when.name in self.optional or isinstance(fields.get(floor.when.name), Signs):
-                raising.setdefault(floor.when.name, set()).update(floor.when.one_of)
         self.raising = set(raising)
         # A code of one word, such as "stroke", may be a relative's or another study's.
         needed = fields.keys() - self.optional.keys() - Questionnaire.answer_fields().keys()

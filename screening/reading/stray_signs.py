@@ -12,7 +12,7 @@ from questionnaires.fields import Signs
 from questionnaires.models import QUESTIONNAIRES
 from questionnaires.spelling import label_key, meanings
 from questionnaires.validation import Checked
-from screening.reading.near_misses import URGENT, NearMisses
+from screening.reading.near_misses import URGENT, raising_answers
 from screening.reading.split_records import OCCASIONS
 
 # The choices of a select_multiple, some of which may be none of ours: "stroke_signs other".
@@ -27,7 +27,7 @@ class StraySigns:
     def __init__(self, form: str, is_unread: Mapping[str, bool]) -> None:
         """is_unread: for each column, in order."""
         fields = QUESTIONNAIRES[form].answer_fields()
-        raising = NearMisses(form).raising
+        raising = raising_answers(form)
         self.fields = {n: f for n, f in fields.items() if n in raising and isinstance(f, Signs)}
         self.labelled = {name: field.labelled() for name, field in self.fields.items()}
         labels = sorted({key for own in self.labelled.values() for key in own}, key=len)

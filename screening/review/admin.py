@@ -17,9 +17,9 @@ from screening.records import audit
 from screening.records.actions import Action
 from screening.records.models import Account, Facility, Site, Village
 from screening.records.permissions import GRANTS, Reach
-from screening.records.services import ChangedMeanwhile
+from screening.records.services import CHANGED_SINCE, ChangedMeanwhile
 from screening.review.accounts.access_changes import ask_for_hand_over, end_sign_ins, withdraw_files
-from screening.staff.stale import CHANGED_SINCE, SeenForm
+from screening.staff.stale import SeenForm
 
 
 class ConsoleAdmin(admin.AdminSite):

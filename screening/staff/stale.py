@@ -4,9 +4,6 @@ from hashlib import sha256
 from typing import Any
 
 from django import forms
-from django.utils.translation import gettext_lazy as _
-
-CHANGED_SINCE = _("Someone has changed this since. Look at it again.")
 
 
 class SeenForm(forms.Form):

@@ -11,7 +11,13 @@ from screening.records.services.agreement import (
 )
 from screening.records.services.clinic import present_slip, sign_finding, withdraw_finding
 from screening.records.services.erasure import erase, erase_unregistered
-from screening.records.services.errors import ChangedMeanwhile, Gone, Refused, UnseenEmergency
+from screening.records.services.errors import (
+    CHANGED_SINCE,
+    ChangedMeanwhile,
+    Gone,
+    Refused,
+    UnseenEmergency,
+)
 from screening.records.services.families import (
     ask_for_contact,
     awaits_contact,
@@ -65,6 +71,7 @@ from screening.records.services.unplaced import (
 )
 
 __all__ = [
+    "CHANGED_SINCE",
     "ChangedMeanwhile",
     "Gone",
     "ImportedRow",

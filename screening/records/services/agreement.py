@@ -9,7 +9,7 @@ from questionnaires.validation import Checked, check
 from screening.instruments.assess import assess
 from screening.records.model_versions import active_model
 from screening.records.models import Account, Person, Screening
-from screening.records.services.errors import Refused
+from screening.records.services.errors import CHANGED_SINCE, Refused
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.services.mistakes import add_undo
 from screening.records.services.people import as_data
@@ -90,7 +90,7 @@ def move_screening(*, screening: Screening, to: Person, actor: Account) -> Scree
         if to == ledger.person(screening.person_id):
             raise Refused(_("That is the same record."))
         if old.is_withdrawn:  # A colleague may have given it to someone else.
-            raise Refused(_("Someone has changed this since. Look at it again."))
+            raise Refused(CHANGED_SINCE)
         checked = answers_for(screening, to)
         undo_referrals(ledger, screening, actor)
         add_undo(ledger, screening.person_id, old.first["id"], actor, is_move=True)

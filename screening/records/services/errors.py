@@ -1,4 +1,7 @@
 from django.http import Http404
+from django.utils.translation import gettext_lazy as _
+
+CHANGED_SINCE = _("Someone has changed this since. Look at it again.")
 
 
 class Refused(Exception):

@@ -57,7 +57,7 @@ def newly_given(person: Person, details: Mapping[str, Any]) -> dict[str, Any]:
     return {name: value for name, value in details.items() if name not in repeated}
 
 
-def is_in_care(history: History) -> bool:
+def has_a_care_step(history: History) -> bool:
     return any(step.step == "care_visit" for step in history.steps)
 
 
@@ -108,7 +108,7 @@ def report_finding(*, person: Person, finding: str, day: date | None) -> None:
         # What they heard at one visit says nothing of the next.
         to_come = [step for step in history.steps if is_appointment_after(seen_on, step, history)]
         needs = [s for s in history.steps if s.step in NEEDS and not s.urgent and s not in to_come]
-        is_known = finding == Finding.DEMENTIA and is_in_care(history) and not needs
+        is_known = finding == Finding.DEMENTIA and has_a_care_step(history) and not needs
         if is_known and is_taken_up(person):
             return  # It would do nothing but put off the worker's visit.
         chased = [step.referral for step in needs if step.referral]
@@ -134,7 +134,7 @@ def take_back_finding(*, person: Person, fact_id: UUID | str) -> None:
         for fact in own_facts(history, "finding"):
             if str(fact.pk) == str(fact_id):
                 undo(fact=fact, actor=None)
-                if is_in_care(history) and is_taken_up(person):
+                if has_a_care_step(history) and is_taken_up(person):
                     question_end_of_care(person)
 
 

@@ -7,7 +7,7 @@ from django.utils.translation import gettext as _
 from screening.records.history import History, may_undo
 from screening.records.models import Account, Fact, Person, Screening
 from screening.records.models.facts import FAMILY, is_staff
-from screening.records.services.errors import Gone, Refused
+from screening.records.services.errors import CHANGED_SINCE, Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
 from screening.records.unseen import SIGNS_OF_A_PERSON
@@ -135,7 +135,7 @@ def choose(*, person: Person, about: str, fact_id: UUID | str, actor: Account) -
                 ledger.add("chosen", person.pk, Origin(author_of(actor)), **choice)
                 return
         if not any(choice.items() <= fact.items() for fact in history.live):
-            raise Refused(_("Someone has changed this since. Look at it again."))
+            raise Refused(CHANGED_SINCE)
 
 
 def accept(*, fact: Fact, actor: Account) -> None:
