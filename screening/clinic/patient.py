@@ -9,15 +9,19 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils.translation import gettext as _
 
 from screening.clinic.forms import FindingForm
+from screening.clinic.gone import explains_missing, say_why, was_withdrawn
 from screening.clinic.workplace import facility_for, facility_on, ticket_for
 from screening.records import scope, services, slips, wording
 from screening.records.history import History, history_of
 from screening.records.models import Account, Facility, Fact, Referral, Screening
 from screening.records.models.places import today_at
+from screening.records.pathway import table
+from screening.records.pathway.steps import Walk
 from screening.records.permissions import Permission
 from screening.records.reports import entry_of, report_for
 from screening.records.services.clinic import appointment_after, signed_findings
 from screening.results.report import Report
+from screening.results.result import Advice
 from screening.staff.access import StaffRequest, requires
 from screening.staff.refusals import show_refusal
 
@@ -77,15 +81,34 @@ class Visit:
         }
 
 
-def reports_on(referral: Referral, history: History) -> list[Report]:
-    """What they were sent for, then the latest of each form. Each alone, so that none hides one."""
+def unanswered(history: History) -> list[str | None]:
+    """The checks whose needs her finding may end, the urgent first. A slip names only one."""
+    walk = Walk(history.live, history.checks)
+    needs = [step for step in history.steps if step.step in table.NEEDS]
+    found_at = max((fact["at"] for fact in history.live if fact["kind"] == "finding"), default=0)
+    since = [
+        pk
+        for pk, check in history.checks.items()
+        if check.advised["advice"] in (Advice.URGENT, Advice.SEE_DOCTOR)
+        and check.first["at"] > found_at
+    ]
+    emergencies = [pk for step in needs for pk in walk.emergencies_behind(step)]
+    return [*emergencies, *(step.screening for step in needs), *since]
+
+
+def reports_on(referral: Referral, history: History) -> list[tuple[Report, bool]]:
+    """
+    What calls for a doctor, what they were sent for, then the latest of each form. Each alone, so
+    that none hides one, and with whether it is still unanswered.
+    """
     sent_for = history.by_id[str(referral.pk)].data["screening"]
     checks = {pk: check for pk, check in history.checks.items() if not check.is_withdrawn}
     latest = {check.first["form"]: pk for pk, check in checks.items() if check.is_counted}
-    in_need = (step.screening for step in history.steps if step.urgent)
+    in_need = unanswered(history)
     ids = [pk for pk in dict.fromkeys([*in_need, sent_for, *latest.values()]) if pk in checks]
     stored = Screening.objects.select_related("site").in_bulk(ids)
-    return [report_for(referral.person, [entry_of(stored[UUID(pk)], for_staff=True)]) for pk in ids]
+    entries = {pk: entry_of(stored[UUID(pk)], for_staff=True) for pk in ids}
+    return [(report_for(referral.person, [entry]), pk in in_need) for pk, entry in entries.items()]
 
 
 def findings_in(history: History) -> list[Line]:
@@ -107,14 +130,10 @@ def signed(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 
 @requires(Permission.USE_CLINIC)
+@explains_missing
 def summary(request: StaffRequest, referral_id: UUID) -> HttpResponse:
     if request.method == "POST":
-        if not (referral := Referral.objects.filter(pk=referral_id).first()):
-            messages.warning(
-                request,
-                _("Nothing was signed: that referral was just withdrawn. Look the code up again."),
-            )
-            return redirect("clinic:home")
+        referral = get_object_or_404(Referral, pk=referral_id)
         if facility := facility_on(request.POST.get("ticket", ""), request.user, referral_id):
             services.present_slip(referral=referral, facility=facility)
     visit = Visit(request.user, referral_id)
@@ -141,9 +160,12 @@ def summary(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 
 @requires(Permission.USE_CLINIC)
+@explains_missing
 def correct(request: StaffRequest, referral_id: UUID) -> HttpResponse:
     visit = Visit(request.user, referral_id)
     if not visit.is_hers_to_correct:
+        if not visit.signed:
+            say_why(request, _("That finding has been withdrawn. You can sign a new one."))
         return redirect("clinic:patient", referral_id)
     finding, appointment = visit.signed[-1].data, visit.appointment
     initial = finding | {"key": uuid4(), "seen": visit.person.seen}
@@ -156,8 +178,9 @@ def correct(request: StaffRequest, referral_id: UUID) -> HttpResponse:
 
 
 @requires(Permission.USE_CLINIC)
+@explains_missing
 def withdraw(request: StaffRequest, referral_id: UUID) -> HttpResponse:
-    if request.method == "POST" and not Referral.objects.filter(pk=referral_id).exists():
+    if request.method == "POST" and was_withdrawn(referral_id):
         return redirect("clinic:home")  # A second tap: a return visit goes with its finding.
     visit = Visit(request.user, referral_id)
     if not visit.is_hers_to_correct:

@@ -5,14 +5,16 @@ from uuid import UUID
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.utils.translation import gettext as _
 
 from screening.clinic.codes import remembered
 from screening.clinic.forms import FindingForm
+from screening.clinic.gone import say_why
 from screening.clinic.workplace import facility_in
 from screening.records import scope, services, slips, wording
-from screening.records.models import Fact, UnplacedFinding, Village
+from screening.records.actions import Action
+from screening.records.models import AuditEvent, Fact, UnplacedFinding, Village
 from screening.records.permissions import Permission
 from screening.staff.access import StaffRequest, requires
 
@@ -22,6 +24,19 @@ def placed_on(request: StaffRequest, key: UUID) -> UUID | None:
     data = Fact.objects.filter(pk=key).values_list("data", flat=True).first() or {}
     referrals = scope.referrals_of(request.user).filter(pk__in=[data.get("referral")])
     return referrals.values_list("pk", flat=True).first()
+
+
+def was_signed(key: UUID) -> bool:
+    """The trail alone remembers one that has been withdrawn or erased."""
+    return AuditEvent.objects.filter(subject=str(key), action=Action.SIGN_AGAINST_CODE).exists()
+
+
+def gone(request: StaffRequest, key: UUID) -> HttpResponse:
+    if was_signed(key):
+        say_why(request, _("That finding has been withdrawn, or erased with the person's record."))
+    else:
+        say_why(request, _("This page is out of date. Look the code up again."))
+    return redirect("clinic:home")
 
 
 def described(bearer: slips.Bearer) -> dict[str, Any]:
@@ -40,11 +55,11 @@ def sign(request: StaffRequest, key: UUID) -> HttpResponse:
     if unplaced := scope.unplaced_findings_of(request.user).filter(pk=key).first():
         bearer, facility = slips.bearer_of(unplaced), unplaced.facility
         earlier = [version["assessment"] for version in reversed(unplaced.versions)]
-    elif "site" in slip:
+    elif "site" in slip and not was_signed(key):
         bearer = slips.Bearer(*(slip[name] for name in slips.Bearer._fields))
         facility = facility_in(request.user, slip["site"])
     else:
-        return redirect("clinic:home")
+        return gone(request, key)
     form = FindingForm(request.POST or None, facility, earlier[0] if earlier else {})
     if form.is_valid():
         found, user = form.assessment(), request.user
@@ -68,7 +83,8 @@ def withdraw(request: StaffRequest, key: UUID) -> HttpResponse:
         return redirect("clinic:withdraw", referral_id)
     if request.method == "POST" and not UnplacedFinding.objects.filter(pk=key).exists():
         return redirect("clinic:home")  # A second tap.
-    unplaced = get_object_or_404(scope.unplaced_findings_of(request.user), pk=key)
+    if not (unplaced := scope.unplaced_findings_of(request.user).filter(pk=key).first()):
+        return gone(request, key)
     if request.method == "POST":
         services.discard_finding(unplaced=unplaced, actor=request.user)
         messages.success(request, _("The finding is withdrawn."))

@@ -223,4 +223,4 @@ def test_she_is_told_if_the_referral_went_while_she_was_writing(clinician, refer
     sent = clinician.typed(page, **DEMENTIA)
     phone.undo(phone.sent[-1])
     phone.sync()
-    assert "Nothing was signed" in clinician.client.post(address_of(page), sent, follow=True).text
+    assert "Nothing was saved" in clinician.client.post(address_of(page), sent, follow=True).text

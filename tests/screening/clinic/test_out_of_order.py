@@ -1,5 +1,6 @@
 """A finding that meets a late sync, a stale page, a reviewer's choice, an undo or a move."""
 
+import re
 from datetime import timedelta
 from itertools import count
 from uuid import uuid4
@@ -305,3 +306,30 @@ def test_a_familys_word_leaves_an_appointment_that_had_yet_to_join_the_record(
     phone.sync()
     assert steps() == ["chase", "repeat"]
     assert phone.steps(visit["person_id"])[0].step == "chase"
+
+
+def care_visit(phone, referral, **answers):
+    return phone.screen(referral.person_id, {"age": 82, "harm": 0} | answers, "care")
+
+
+def unfolded(page):
+    return re.sub(r"<details>\s*<summary>[^<]* · .*?</details>", "", page.text, flags=re.S)
+
+
+def test_she_reads_of_each_need_that_her_finding_will_end(clinician, refer, phone):
+    referral = refer()
+    clinician.sign(clinician.look_up("7K4M3X"), **DEMENTIA)
+    care_visit(phone.sync(), referral, setbacks=["falls"])
+    care_visit(phone, referral)
+    phone.sync()
+    assert "A fall with an injury" in unfolded(clinician.look_up("7K4M3X"))
+
+
+def test_a_slip_for_two_emergencies_shows_both(clinician, refer, phone):
+    referral = refer()
+    first = phone.screen(referral.person_id, URGENT)
+    care_visit(phone, referral, harm=1)
+    phone.refer(first, code="AAAAAA")
+    care_visit(phone, referral)
+    phone.sync()
+    assert "Not to be shown to the household" in unfolded(clinician.look_up("AAAAAA"))
