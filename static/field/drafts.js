@@ -5,7 +5,7 @@ import { isSkipped } from "../forms/branching.js";
 import { addDays } from "./dates.js";
 import { questionnaire } from "./forms.js";
 import { pack, rules } from "./pack.js";
-import { ageOn, personOf, villageName } from "./people.js";
+import { ageOn, isInNeed, isStruckOff, personOf, villageName } from "./people.js";
 import { assess } from "./scoring/assess.js";
 import { newId } from "./storage/sealing.js";
 
@@ -52,7 +52,7 @@ function turnsFor(person, form) {
 }
 
 export const newDraft = (book, person, form) => ({
-  person: { id: person.id, name: person.name, village: person.village },
+  person: { id: person.id, name: person.name, village: person.village, wasInNeed: isInNeed(person) },
   form,
   version: pack.forms[form].version,
   screening_id: newId(),
@@ -113,12 +113,14 @@ export function checkRecord(book, person, { id, form, form_version, answers, sta
   // By these a reviewer can place someone whom the server has lost.
   const about = { name: person.name, household: person.household ?? "", village: person.village, village_name: villageName(book, person.village) };
   const record = { kind: "screened", screening: id, form, form_version, answers, started_at, told: isRevision ? null : result.advice, language: pack.language, about };
-  return [person, record, { result, isRevision }];
+  return [person, record, { result, isRevision, wasInNeed: isInNeed(person, id) }];
 }
 
 // The visit joins the outbox in the same write that ends its draft.
 export function finish(book, draft) {
   const screening = { id: draft.screening_id, form: draft.form, form_version: draft.version, answers: answersOf(draft), started_at: draft.started_at };
-  const person = personOf(book, draft.person.id) ?? draft.person;
+  const person = { ...draft.person, ...personOf(book, draft.person.id) };
+  // She began it before she heard that, so it must bring them back like any unsent visit.
+  if (!draft.isMending && isStruckOff(person)) person.seen = null;
   return book.queueAll([checkRecord(book, person, screening, draft.isMending)], [["drafts", keyOf(draft)]]);
 }

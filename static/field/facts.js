@@ -4,7 +4,8 @@ import { verdictOf } from "./scoring/assess.js";
 
 /**
  * @typedef {Record<string, any>} Row A record, a screening or a person, as sync has them.
- * @typedef {{ record: Row, at: number, day: string, result?: Row }} Entry A row of the outbox.
+ * @typedef {{ record: Row, at: number, day: string, result?: Row, wasInNeed?: boolean }} Entry
+ * A row of the outbox.
  */
 
 /**
@@ -57,5 +58,6 @@ export function withRecord(person, entry) {
   if (record.kind === "referred") fact.referral ??= record.id;
   if (record.kind !== "screened") return changed;
   Object.assign(fact, { advice: result?.advice, value: grade({ ...record, result }) });
-  return { ...changed, screenings: withScreening(person.screenings, entry) };
+  const { wasInNeed } = entry;
+  return { ...changed, wasInNeed, screenings: withScreening(person.screenings, entry) };
 }

@@ -5,7 +5,8 @@ import { withRecord } from "./facts.js";
 import { numberEnd, sameName, searchTerms, searchText } from "./names.js";
 import { fill, pack, rules, words } from "./pack.js";
 import { referralsOf } from "./pathway/referrals.js";
-import { historyOf } from "./pathway/steps.js";
+import { isRegistration, undosOf } from "./pathway/standing.js";
+import { historyOf, needsDoctor } from "./pathway/steps.js";
 import { readEntry, readPerson } from "./storage/format-1.js";
 import { inOrder } from "./storage/notebook.js";
 
@@ -38,6 +39,19 @@ export function historyFor(person) {
   if (!histories.has(person)) histories.set(person, historyOf(person.facts));
   return histories.get(person);
 }
+
+// Of someone who has left her list, only her drafts and records remember it.
+/** @type {(person: object, apartFrom?: string) => boolean} `apartFrom` is a screening. */
+export function isInNeed(person, apartFrom) {
+  if (!person.facts || (person.isOffList && person.wasInNeed)) return Boolean(person.wasInNeed);
+  const history = historyFor(person);
+  return needsDoctor({ ...history, steps: history.steps.filter((step) => !apartFrom || step.referral || step.screening !== apartFrom) });
+}
+
+/** @type {(person: object) => boolean} Staff undid their registration, or its import. */
+export const isStruckOff = (person) =>
+  Boolean(person.facts) && historyFor(person).status === "mistake" &&
+  person.facts.filter(isRegistration).some(({ id }) => undosOf(person.facts, id).some(({ mine }) => !mine));
 
 export const referralsFor = (person) => referralsOf(historyFor(person));
 

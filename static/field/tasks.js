@@ -3,7 +3,7 @@ import { addDays } from "./dates.js";
 import { draftAt, whichOf } from "./drafts.js";
 import { pack, rules } from "./pack.js";
 import { undosOf } from "./pathway/standing.js";
-import { historyFor, peopleOf } from "./people.js";
+import { historyFor, isStruckOff, peopleOf } from "./people.js";
 import { readEntry } from "./storage/format-1.js";
 
 export const isDue = (step, today) => step.urgent || step.due <= today;
@@ -19,6 +19,13 @@ export function addressOf({ id, screenings }, { step, screening, referral }) {
   return isShown && !rules.CHECKS.includes(step) ? ["result", id, screening] : ["person", id];
 }
 
+/** @type {(facts: object[], referral: string) => object[]} Its signed findings, and all undoing of them. */
+function versionsOf(facts, referral) {
+  const found = facts.filter((fact) => fact.signed && fact.referral === referral);
+  for (const { id } of found) found.push(...facts.filter(({ fact }) => fact === id));
+  return found;
+}
+
 // A note with "needs a fix" is a step of the table. Any other waits here until she has read it.
 export function unreadNotes(book, person, today) {
   const { facts, live } = historyFor(person);
@@ -28,8 +35,11 @@ export function unreadNotes(book, person, today) {
     const [undo] = signed.has(withdrawn.referral) ? [] : undosOf(facts, withdrawn.id);
     if (undo) signed.set(withdrawn.referral, { ...undo, withdrawn });
   }
-  // Counted from its signing, since a correction keeps the day of the visit.
-  const notes = [...signed.values()].filter(({ id, on, signed_on = on }) => !book.note("read")[id] && addDays(signed_on, rules.NOTE_DAYS) >= today);
+  // Counted from its last signing or undoing, since a correction keeps the day of the visit.
+  const notes = [...signed].map(([referral, fact]) => {
+    const versions = versionsOf(facts, referral);
+    return { ...fact, versions, signed_on: versions.map(({ on, signed_on = on }) => signed_on).sort().pop() };
+  }).filter(({ id, signed_on }) => !book.note("read")[id] && addDays(signed_on, rules.NOTE_DAYS) >= today);
   for (const { review } of historyFor(person).checks.values()) {
     const isNews = review && (review.value === "rejected" || (review.note && review.value !== "needs_fix"));
     if (isNews && !book.note("read")[review.id] && addDays(review.on, rules.NOTE_DAYS) >= today) notes.push(review);
@@ -37,8 +47,9 @@ export function unreadNotes(book, person, today) {
   return notes;
 }
 
-export function markRead(book, { id, on, signed_on = on }) {
-  const recent = Object.entries(book.note("read")).filter(([, day]) => addDays(day, rules.NOTE_DAYS) >= book.today());
+// Another version that comes to stand again is then news again.
+export function markRead(book, { id, on, signed_on = on, versions = [] }) {
+  const recent = Object.entries(book.note("read")).filter(([read, day]) => !versions.some((each) => each.id === read) && addDays(day, rules.NOTE_DAYS) >= book.today());
   return book.save([["notes", "read", { ...Object.fromEntries(recent), [id]: signed_on }]]);
 }
 
@@ -61,7 +72,8 @@ export function todaysTasks(book) {
   }
   for (const draft of book.drafts.values()) {
     const [person, which] = [people.get(draft.person.id), whichOf(draft)];
-    if (!(draft.form in pack.forms) || (person && historyFor(person).status !== "active") || !draftAt(book, draft.person.id, which)) continue;
+    const hasLeft = person && historyFor(person).status !== "active" && (draft.isMending || !isStruckOff(person));
+    if (!(draft.form in pack.forms) || hasLeft || !draftAt(book, draft.person.id, which)) continue;
     add({ person: person ?? draft.person, kind: "draft", address: ["check", draft.person.id, which] });
   }
   for (const { rejected, record, name } of book.outbox.values()) {

@@ -6,8 +6,8 @@ import { backTo, button, download, h, href, redraw, table, warn } from "../dom.j
 import { checkRecord } from "../drafts.js";
 import { fill, pack, rules, words } from "../pack.js";
 import { reviewState } from "../pathway/standing.js";
-import { isNeed, needsDoctor } from "../pathway/steps.js";
-import { historyFor, mismatches, referralsFor } from "../people.js";
+import { isNeed } from "../pathway/steps.js";
+import { historyFor, isInNeed, mismatches, referralsFor } from "../people.js";
 import { assess, explain } from "../scoring/assess.js";
 import { readAloudSwitch } from "../speech.js";
 import { callServer } from "../sync.js";
@@ -33,17 +33,20 @@ function nextStep(book, person, screening, { next_step }) {
   const isOwn = (step) => step.screening === screening.id && step.why.startsWith("screened:") && (isNeed(step) || !isToBeSeen);
   const [own, others] = [steps.find(isOwn), steps.filter((step) => !isOwn(step) && !["tell", "fix", "first_check"].includes(step.step))];
   const opensNothing = checks.get(screening.id).advised.value === "other" && screening === person.screenings[person.screenings.length - 1];
-  const isOutranked = others.some(isNeed) && !(own && isNeed(own));
+  const isOutranked = (others.some(isNeed) || (person.isOffList && person.wasInNeed)) && !(own && isNeed(own));
   const sentence = (own || opensNothing) && !isOutranked && next_step && spoken("p", fill(next_step, { day: own && sayDay(own.due) }));
   const rest = isOutranked || !sentence ? others : others.filter(isNeed);
   return (sentence || rest.length > 0) && [h("h2", words.next_step), sentence, stepList(book, person, rest)];
 }
 
-function actions(book, person, { id, form, answers, result }, more) {
+function actions(book, person, { id, form, answers, result, isUnsent }, more) {
   const { steps, status } = historyFor(person);
   const slip = referralsFor(person).filter(({ screening }) => screening === id).pop();
   const mustRefer = steps.some((step) => isNeed(step) && !step.referral);
-  const isEmergency = result.advice === "urgent" && steps.some(({ urgent }) => urgent);
+  // Someone who was taken off her list during the visit has no steps until the server has it.
+  const isEmergency = result.advice === "urgent" && (steps.some(({ urgent }) => urgent) || (isUnsent && status !== "active"));
+  // No clinic would expect them, and no one would follow the slip up.
+  const canRefer = status !== "mistake" || isUnsent;
   const number = pack.emergency[answers.country];
   const leadsOn = pack.forms[form].leads_to_main && !mustRefer && !slip && status === "active" && !person.isOffList;
   const tag = (isFirst) => (isFirst ? "a.button" : "a.button.quiet");
@@ -51,7 +54,7 @@ function actions(book, person, { id, form, answers, result }, more) {
     isEmergency && (number ? telephone("a.button.danger", number, fill(pack.urgent.call, number)) : h("p", pack.urgent.call_anywhere)),
     leadsOn && startButton(book, person, pack.main),
     slip && h(tag(!mustRefer), { href: href("referral", person.id, slip.referral) }, words.slip),
-    (!slip || mustRefer) && h(tag(mustRefer), { href: href("refer", person.id, id) }, words.refer),
+    canRefer && (!slip || mustRefer) && h(tag(mustRefer), { href: href("refer", person.id, id) }, words.refer),
     more.length > 0 && [h("h2", words.tell_too), h("ul", more.map((line) => spoken("li", line)))],
     h(tag(!slip && !mustRefer && !leadsOn), { href: href("today") }, words.done),
   ];
@@ -63,7 +66,7 @@ function retraction(book, person, { id, taken_on }, { told, retraction: { by } }
     backTo("person", person.id),
     heading(person, pack.advice[rules.WITHDRAWN]),
     h("div.card.alert", h("p", pack.why.undone), h("p", [sayDay(taken_on), pack.advice[told]].join(": ")), h("p", `${words.was_undone} · ${by}`)),
-    needsDoctor(historyFor(person)) && h("p.card.alert", words.still_needs_doctor),
+    isInNeed(person) && h("p.card.alert", words.still_needs_doctor),
     button("button.button", words.told_them, tell),
   ];
 }
@@ -115,7 +118,7 @@ export function result({ book, person, screening: stored }) {
   const isCounted = ({ id }) => checks.has(id) && !checks.get(id).isWithdrawn && reviewState(checks.get(id)) !== "rejected";
   const before = person.screenings.slice(0, person.screenings.indexOf(stored)).filter((each) => each.form === stored.form && each.result.status === "scored" && isCounted(each)).pop();
   const said = explain({ ...screening, before });
-  const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && needsDoctor(historyFor(person));
+  const isSofter = !["see_doctor", "urgent"].includes(screening.result.advice) && isInNeed(person);
   const lines = pack.help_lines[screening.answers.country] ?? pack.help_lines[""];
   return [
     h("div.where", backTo("person", person.id), h("span", sayDay(screening.taken_on)), readAloudSwitch()),
