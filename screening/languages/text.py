@@ -10,6 +10,20 @@ PLACEHOLDER = re.compile(r"%(?:\(\w+\))?(?:\.\d)?[sdf]|\{[a-z_]+\}")
 # Signs that Python would act on when it fills a sentence.
 FORMAT_SIGN = re.compile(r"%%?|[{}]")
 MARKUP = re.compile(r"<[/!?a-zA-Z]")
+# What is left of letters that were saved in an encoding that lacks them, or opened in another.
+LOST_LETTERS = re.compile(
+    "|".join(
+        [
+            r"\?{3}|[^\W\d]\?+[a-z]|\N{REPLACEMENT CHARACTER}",
+            # UTF-8 as Windows-1252: Latin accents, then India's scripts, then Arabic.
+            r"[ÂÃ][\xa1-\xbf]|à[\xa4-\xb7]|(?:[ØÙ][^\x00-\x7f]){2}",
+            # The accents of Excel's CSV for the Macintosh, and for MS-DOS.
+            r"[a-z][‡Ž¢¤‚][a-z]",
+        ]
+    )
+)
+# A shorter line may be a name, or a word that both languages have.
+SENTENCE = re.compile(r"(\S+ ){2,}\S+[.?!]")
 _LOOKALIKES = str.maketrans("<>\"'", "‹›”’")
 
 
@@ -52,6 +66,8 @@ def fault_in(text: str, english: str) -> str:
         return _("It must hold %s, exactly as the English does.") % " ".join(unnamed(wanted))
     if stray := format_signs(text) - format_signs(english):
         return _("Take out %s, which the English does not have.") % min(stray)
+    if not given and not any(sign.isalpha() for sign in text):
+        return _("This has no words. Type them, or leave the cell empty.")
     return ""
 
 

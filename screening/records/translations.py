@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 
 from django.db import Error, IntegrityError, connection, transaction
+from django.db.models.fields.json import KeyTextTransform
 from django.utils import timezone
 from django.utils.translation import gettext as _
 
@@ -30,6 +31,12 @@ def find(code: str, state: str) -> Translation | None:
 
 def latest(code: str) -> Translation | None:
     return find(code, State.DRAFT) or find(code, State.PUBLISHED)
+
+
+def ever_worded(key: str) -> set[str]:
+    """A line in every wording that was uploaded, whether or not it is still published."""
+    found = Translation.objects.values_list(KeyTextTransform(key, "wording"), flat=True)
+    return set(filter(None, found))
 
 
 def language_of(row: Translation, coverage: Coverage) -> Language:
@@ -149,7 +156,10 @@ def withdraw(*, published: Translation, actor: Account) -> None:
 def bring_back(*, earlier: Translation, actor: Account) -> None:
     """As the draft, so that it is looked at before anyone reads it again."""
     with transaction.atomic():
-        Translation.objects.filter(code=earlier.code, state=State.DRAFT).delete()
+        if draft := find(earlier.code, State.DRAFT):
+            if draft.wording:
+                raise changed_meanwhile()
+            draft.delete()
         copied = {
             name: getattr(earlier, name) for name in ("code", "name", "wording", "is_by_model")
         }

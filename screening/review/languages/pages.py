@@ -9,6 +9,7 @@ from django.contrib import messages
 from django.forms import model_to_dict
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
+from django.utils import translation
 from django.utils.translation import gettext as _
 
 from modeling.tables import TableError
@@ -76,16 +77,31 @@ def download(request: StaffRequest, code: str) -> HttpResponse:
     name_of(code)
     latest, file = translations.latest(code), io.BytesIO()
     sheet.write(file, Coverage(code, latest.wording if latest else {}))
-    disposition = f'attachment; filename="memorycheck-wording-{code}.xlsx"'
+    disposition = f'attachment; filename="{sheet.FILE_NAME}{code}.xlsx"'
     return HttpResponse(file.getvalue(), XLSX, headers={"Content-Disposition": disposition})
+
+
+def earlier_headings() -> list[tuple[str, str]]:
+    """A sheet may have been downloaded in a wording that has since been withdrawn or replaced."""
+    with translation.override(None):
+        keys = {name: str(heading) for name, heading in sheet.COLUMNS.items()}
+    return [(each, name) for name, key in keys.items() for each in translations.ever_worded(key)]
 
 
 def take_upload(request: StaffRequest, code: str, form: UploadForm) -> bool:
     latest = translations.latest(code)
     upload = sheet.Upload(Coverage(code, latest.wording if latest else {}))
     try:
-        upload.read(form.cleaned_data["file"])
-        if not (upload.wording or upload.faults):
+        upload.read(form.cleaned_data["file"], earlier_headings())
+        if upload.outdated:
+            message = _(
+                "These rows were left out, since their lines were reworded after this sheet was "
+                "downloaded: %(rows)s. To use them, delete the column “%(name)s” and upload it "
+                "again."
+            )
+            rows = ", ".join(upload.outdated[:ROWS_SHOWN])
+            messages.warning(request, message % {"rows": rows, "name": sheet.COLUMNS["where"]})
+        if not (upload.wording or upload.faults or upload.outdated):
             raise Refused(_("No line is filled in under “%s”.") % sheet.COLUMNS["yours"])
         translations.save_draft(
             code=code,
@@ -104,6 +120,9 @@ def take_upload(request: StaffRequest, code: str, form: UploadForm) -> bool:
         if upload.unused:
             message = _("These rows were left out, since this release has no such line: %s.")
             messages.warning(request, message % ", ".join(upload.unused[:ROWS_SHOWN]))
+        if upload.in_english:
+            message = _("These rows are still in English, and will be shown so: %s.")
+            messages.warning(request, message % ", ".join(upload.in_english[:ROWS_SHOWN]))
     return form.is_valid()
 
 
