@@ -46,6 +46,11 @@ def model_named(form: str, version: str | None) -> Model | None:
     return model_of(form, name, rates_key(version)) if name else None
 
 
+def overrides_rates(model: Model, site: Site) -> bool:
+    """Whether it would score by the rates of its calibration, and not by the site's own."""
+    return model.is_calibrated and site.base_rates_id not in (None, rates_key(model.version))
+
+
 class ActiveModels:
     """Reads what is active once, for a request that may score at several sites."""
 
@@ -64,7 +69,11 @@ class ActiveModels:
         if not (site := self.sites.get(site_id)):
             return model_of(form, self.versions.get(form))
         version = site.own_models.get(form) or self.versions.get(form)
-        return model_of(form, version, site.base_rates_id)
+        model = model_of(form, version, site.base_rates_id)
+        # The model of all sites may have been activated while this one still had its own.
+        if form in TRAINED and overrides_rates(model, site):
+            return model_of(form, None, site.base_rates_id)
+        return model
 
 
 def active_model(form: str, site_id: int | None = None) -> Model:
@@ -105,7 +114,6 @@ def refusal_of(form: str, chosen: ModelVersion | None, site: Site | None) -> str
     if chosen and chosen.site and not site:
         return _("It was calibrated for %s, so activate it for one site at a time.") % chosen.site
     for each in sites_reached(form, site) if model.is_calibrated else ():
-        has_other_rates = each.base_rates_id not in (None, rates_key(model.version))
         # A site's own candidate must not bring back rates that the site has since removed.
         is_outdated = (
             chosen is not None
@@ -113,7 +121,7 @@ def refusal_of(form: str, chosen: ModelVersion | None, site: Site | None) -> str
             and not each.base_rates_id
             and active_model(form, each.pk).base_rates != model.base_rates
         )
-        if has_other_rates or is_outdated:
+        if overrides_rates(model, each) or is_outdated:
             cause = _(
                 "It was calibrated against other base rates than those of %s. Calibrate again."
             )

@@ -174,3 +174,19 @@ def test_an_old_candidate_does_not_bring_back_rates_that_were_removed(site, desk
     page = desk.start(f"/staff/models/memory/{candidate.pk}/", sure="on")
     assert model_versions.active_model("memory", site.pk).base_rates is None
     assert "Calibrate again" in page.text
+
+
+def test_a_site_that_stops_its_model_keeps_its_rates_whatever_all_sites_use(site, desk, admin):
+    own, common = local_model(0.5, rates=RATES), local_model(1)
+    model_versions.set_rates(site=site, rates=own.base_rates, actor=admin)
+    address = f"{stored(own, admin)}?site={site.pk}"
+    desk.start(address, sure="on")
+    desk.start(stored(common, admin), sure="on")
+
+    page = desk.start(address, undo="")
+
+    result = screen(site, admin).latest().result
+    assert result["base_rate"] == 0.2
+    assert f"{result['model']} now scores" in page.text
+    desk.start(f"/staff/accuracy/{site.pk}/base-rates/", remove="")
+    assert active_model("memory", site.pk).version == common.version
