@@ -20,12 +20,14 @@ from screening.exports.records import add_messages, record_batches
 from screening.exports.referrals import TABLE, ReferralTable
 from screening.exports.unidentified import Disguise
 from screening.jobs import JobFailed, Run
+from screening.records import scope
 from screening.records.bulk import collecting_seldom, larger_cache
 from screening.records.models import Screening
 from screening.records.permissions import Permission
 from screening.records.reports import screening_report
 from screening.results.pdf import report_pdf
 from screening.staff import spreadsheets
+from screening.staff.due import todays
 from screening.staff.selection import Selection, selected_for
 
 
@@ -62,11 +64,13 @@ class Export:
         )
         sizes = dict(screenings.values_list("form").annotate(n=Count("*")).order_by("form"))
         self.layouts = [Layout(form, identified=identified) for form in sizes]
+        sites, chosen = scope.sites_of(selection.user), selection.choices.get("site")
+        self.stamp = run.job.stamp(max(todays(sites.filter(pk=chosen) if chosen else sites)))
         self.done, self.total = 0, sum(sizes.values())
 
     def name(self, what: str, extension: str) -> str:
         kind = "identified" if self.identified else "unidentified"
-        return f"memorycheck-{what}-{kind}-{self.run.job.stamp}.{extension}"
+        return f"memorycheck-{what}-{kind}-{self.stamp}.{extension}"
 
     def advance(self, screenings: int) -> None:
         self.done += screenings

@@ -87,18 +87,18 @@ def task(request: StaffRequest, pk: UUID) -> HttpResponse:
     job = get_object_or_404(jobs_of(request), pk=pk)
     if job.is_finished and TASKS[job.name].ending:
         return import_string(TASKS[job.name].ending)(request, job)
+    context: dict[str, Any] = {"job": job, "title": Job.Name(job.name).label}
+    if not job.is_finished:
+        # 202 tells the page's script to ask again, and keeps its asking out of the audit trail.
+        return render(request, "review/data/task.html", context, status=HTTPStatus.ACCEPTED)
     files = files_of(request).filter(job=job).order_by("expires_at")
-    context = {
-        "job": job,
-        "title": Job.Name(job.name).label,
+    context |= {
         "start_again": TASKS[job.name].page,
         "files": files.exclude(name=PREVIEW),
         "is_calibration": job.name == Job.Name.CALIBRATE,
         "preview": read_preview(files),
     }
-    # 202 tells the page's script to ask again, and keeps its asking out of the audit trail.
-    status = HTTPStatus.OK if job.is_finished else HTTPStatus.ACCEPTED
-    return render(request, "review/data/task.html", context, status=status)
+    return render(request, "review/data/task.html", context)
 
 
 def cancel(request: StaffRequest, pk: UUID) -> HttpResponse:

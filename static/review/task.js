@@ -1,7 +1,7 @@
 // Keeps a task's progress fresh without reloading, which would take the focus from "Cancel".
 
 const STILL_WORKING = 202;
-const PAUSE_MS = 1000;
+const PAUSE_MS = 500;
 
 async function look() {
   const response = await fetch(location.href).catch(() => null);

@@ -1,6 +1,7 @@
 """Background work and its files, kept as rows so that a dead broker or machine loses nothing."""
 
 import uuid
+from datetime import date
 
 from django.db import models
 from django.utils import timezone
@@ -57,10 +58,9 @@ class Job(models.Model):
         """Tells it from others that were asked alike."""
         return self.id.hex[:6]
 
-    @property
-    def stamp(self) -> str:
+    def stamp(self, day: date) -> str:
         """For its files' names."""
-        return f"{timezone.localdate(self.created_at)}-{self.tag}"
+        return f"{day}-{self.tag}"
 
 
 class JobContents(models.Model):

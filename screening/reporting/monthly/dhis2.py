@@ -69,16 +69,22 @@ def metadata() -> dict[str, Any]:
     }
 
 
+def value_of(figure: float | None) -> dict[str, Any]:
+    """DHIS2 keeps a value that a later file leaves out, and refuses a blank that is not deleted."""
+    if figure is None:
+        return {"value": "", "deleted": True}
+    return {"value": str(figure).removesuffix(".0")}
+
+
 def data_value_set(report: Report) -> dict[str, Any]:
     values = [
         {
             "dataElement": uid(indicator.key),
             "period": f"{report.first:%Y%m}",
             "orgUnit": site.org_unit,
-            "value": str(figure).removesuffix(".0"),
+            **value_of(report.month.figure(indicator, "site", site.pk)),
         }
         for site in report.sites
         for indicator in ELEMENTS
-        if (figure := report.month.figure(indicator, "site", site.pk)) is not None
     ]
     return {"dataElementIdScheme": "UID", "orgUnitIdScheme": "CODE", "dataValues": values}

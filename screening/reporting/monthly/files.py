@@ -20,7 +20,6 @@ from screening.reporting.monthly.page import Version
 from screening.reporting.monthly.report import INDICATORS, TITLES, Cell, PublishedReport, Report
 from screening.results.pdf import html_to_pdf
 from screening.staff import spreadsheets
-from screening.staff.due import todays
 from screening.staff.selection import selected_for
 
 # As many as a page holds. The workbook has them all.
@@ -36,7 +35,7 @@ def facts_of(report: Report) -> list[tuple[str, str]]:
     facts = [
         (_("Month"), date_format(report.first, "F Y")),
         (_("Sites"), _("All sites") if report.is_everywhere else sites),
-        (_("Made on"), date_format(max(todays(report.sites)), "j F Y")),
+        (_("Made on"), date_format(report.made_on, "j F Y")),
         (_("Note"), report.caution()),
     ]
     if is_demo():
@@ -107,7 +106,7 @@ def write_report(run: Run, month: str, site: str, version: str = Version.PUBLISH
     run.holds([])
     kind = Report if version == Version.EXACT else PublishedReport
     report = kind(user, date.fromisoformat(month), site)
-    name = f"memorycheck-report-{report.first:%Y-%m}-{version}-made-{run.job.stamp}"
+    name = f"memorycheck-report-{report.first:%Y-%m}-{version}-made-{run.job.stamp(report.made_on)}"
     with run.output(f"{name}.pdf", "application/pdf") as file:
         file.write(as_pdf(report))
     with run.output(f"{name}.xlsx", spreadsheets.XLSX) as file:

@@ -15,6 +15,7 @@ from screening.records.permissions import Reach
 from screening.reporting import indicators
 from screening.reporting.counting import AGE_LIMITS, UNKNOWN_AGE, Count, Indicator, Share, Tally
 from screening.reporting.monthly.small_counts import Column, Rounding, safe_rounding
+from screening.staff.due import todays
 from screening.staff.listing import account_choices
 from screening.staff.selection import month_end
 
@@ -46,6 +47,7 @@ class Report:
         self.month = Tally(user, first, month_end(first), site=site)
         self.year = Tally(user, first.replace(month=1), month_end(first), site=site)
         self.sites = list(scope.sites_of(user).filter(**({"pk": site} if site else {})))
+        self.made_on = max(todays(self.sites))
         self.is_everywhere = user.reach is Reach.EVERYONE and not site
 
     @cached_property

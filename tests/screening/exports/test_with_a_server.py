@@ -5,6 +5,7 @@ from contextlib import ExitStack
 import pytest
 from playwright.sync_api import expect
 
+from screening.imports.storing import MANY_ROWS
 from tests.support.answers import memory_answers
 from tests.support.browser import assert_accessible
 from tests.support.data_desk import RemoteDesk, csv_rows
@@ -56,6 +57,29 @@ def import_then_export(desk):
     assert sum(row["name"].startswith("Papersen") for row in rows) == 600
 
 
+def import_on_two_processes(desk):
+    """Some come twice, far apart, so each batch must find those before it stored."""
+    visits = [(number, "2026-01-25") for number in range(MANY_ROWS - 1000)]
+    visits += [(number, "2026-06-25") for number in range(0, MANY_ROWS - 1000, 4)]
+    rows = [
+        {"name": f"Largesen {number}", "taken_on": day, **memory_answers(number % 12)}
+        for number, day in visits
+    ]
+    assert len(rows) >= MANY_ROWS
+    desk.preview(csv_bytes(lines_of(rows)), site_id=2).confirm()
+    exported = csv_rows(desk.export(identified=True, site=2).file("-memory-"))
+    found = [row for row in exported if row["source"] == "paper"]
+    assert sorted((row["name"], row["taken_on"]) for row in found) == sorted(
+        (row["name"], row["taken_on"]) for row in rows
+    )
+    assert len({row["person_id"] for row in found}) == MANY_ROWS - 1000
+
+
+def test_a_large_import_is_stored_whole_and_once(tmp_path):
+    with filled(Server(tmp_path)) as server:
+        import_on_two_processes(RemoteDesk(server, "demo-admin", server.password))
+
+
 def test_an_import_and_an_export_without_redis(demo):
     import_then_export(RemoteDesk(demo, "demo-admin", demo.password))
 
@@ -72,6 +96,7 @@ def test_an_import_and_an_export_through_redis_celery_and_postgresql(tmp_path):
 
         with CeleryWorker(server):
             import_then_export(desk)
+            import_on_two_processes(desk)
             assert len(desk.finished(report.path).files()) == 4
         assert server.python(IN_SHORT_PAGES).split() == ["True", "True"]
 

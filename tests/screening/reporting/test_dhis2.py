@@ -7,7 +7,9 @@ from datetime import date
 import pytest
 from django.utils import translation
 
+from screening.reporting.indicators import DAYS_TO_FINDING
 from screening.reporting.monthly import dhis2
+from screening.reporting.monthly.report import Report
 from tests.support import reported_district as district
 from tests.support.data_desk import Desk
 from tests.support.factories import AccountFactory, SiteFactory
@@ -57,10 +59,17 @@ def test_the_values_are_each_sites_own_counts_under_its_code(db):
     by_hand = district.count_by_hand(date(2026, 2, 1), date(2026, 2, 28), "site")
     assert document["orgUnitIdScheme"] == "CODE"
     assert {value["period"] for value in sent.values()} == {"202602"}
-    assert {name: float(v["value"]) for name, v in sent.items() if v["value"] != "0"} == {
+    assert {name: float(v["value"]) for name, v in sent.items() if v["value"] not in ("0", "")} == {
         name: figure for name, figure in by_hand.items() if name[0] in keys.values()
     }
     assert "0" in {value["value"] for value in sent.values()}
+
+
+def test_a_month_with_no_finding_deletes_the_median_of_an_earlier_file(reviewer):
+    values = dhis2.data_value_set(Report(reviewer, date(2026, 2, 1), ""))["dataValues"]
+    deleted = [(each["dataElement"], each["value"]) for each in values if each.get("deleted")]
+    assert deleted == [(dhis2.uid(DAYS_TO_FINDING.key), "")]
+    assert len(values) == len(dhis2.ELEMENTS)
 
 
 def test_two_sites_cannot_share_a_code(desk):

@@ -10,6 +10,7 @@ from hypothesis import example, given, settings
 from hypothesis import strategies as st
 from pypdf import PdfReader
 
+from screening.records.models import Job
 from screening.reporting.monthly.files import facts_of
 from screening.reporting.monthly.page import MonthForm
 from screening.reporting.monthly.report import INDICATORS, Report
@@ -182,3 +183,18 @@ def test_its_months_and_its_date_are_the_sites(site, reviewer, monkeypatch, zone
     field = MonthForm(reviewer).fields["month"]
     assert [field.choices[0][0], field.initial] == months
     assert ("Made on", day) in facts_of(Report(reviewer, date(2026, 5, 1), ""))
+
+
+def test_files_are_named_by_the_sites_day(site, reviewer, monkeypatch):
+    site.time_zone = "America/Mexico_City"
+    site.save()
+    make_screening(PersonFactory(site=site))
+    tomorrow = timezone.now().replace(hour=2) + timedelta(days=1)
+    monkeypatch.setattr(timezone, "now", lambda: tomorrow)
+    monkeypatch.setattr("screening.reporting.monthly.files.as_pdf", lambda _report: b"%PDF")
+    desk = Desk(reviewer)
+    for path in ("/staff/monthly-report/", "/staff/exports/"):
+        task = desk.start(path, month="2026-06-01", kind="csv")
+        Job.objects.update(created_at=tomorrow)
+        days = {re.search(r"\d{4}-\d\d-\d\d", n)[0] for n in desk.finished(task.path).files()}
+        assert days == {str(tomorrow.date() - timedelta(days=1))}
