@@ -7,10 +7,11 @@ from django.utils.translation import gettext as _
 from screening.records.history import History, may_undo
 from screening.records.models import Account, Fact, Person, Screening
 from screening.records.models.facts import FAMILY, is_staff
+from screening.records.pathway.standing import Check
 from screening.records.services.errors import CHANGED_SINCE, Gone, Refused
 from screening.records.services.ledger import Author, Ledger, Origin, author_of, ledger_of
 from screening.records.services.screenings import check_of
-from screening.records.unseen import SIGNS_OF_A_PERSON
+from screening.records.unseen import SIGNS_OF_A_PERSON, is_emergency
 
 
 def retraction_of(fact: Fact, history: History) -> dict[str, str]:
@@ -64,13 +65,25 @@ def strikings_off(history: History, record: UUID) -> list[Fact]:
     return [undo for undo in undos if undo.data["fact"] in registrations and history.stands(undo)]
 
 
+def withdrawals(history: History, check: Check) -> list[Fact]:
+    undos = (fact for fact in history.facts if fact.kind == "undone" and history.stands(fact))
+    return [undo for undo in undos if undo.data["fact"] == check.first["id"]]
+
+
 def restore_the_visited(ledger: Ledger) -> None:
-    """Staff undid their registration, or its import, not knowing of a visit still on a phone."""
+    """
+    Staff undid their registration, or its import, not knowing of a visit still on a phone; or a
+    check, not knowing that it was being corrected to an emergency.
+    """
     for visit in list(ledger.added):
         is_a_visit = visit.kind in SIGNS_OF_A_PERSON and visit.held != Fact.Held.CHANGE
         if is_a_visit and any(f.kind == "undone" for f in ledger.facts_of(visit.person_id)):
-            for undo in strikings_off(ledger.history(visit.person_id), visit.person_id):
-                if not visit.seen or visit.seen < undo.arrived_at:
+            history = ledger.history(visit.person_id)
+            undos = strikings_off(history, visit.person_id)
+            if is_emergency(visit):
+                undos += withdrawals(history, history.checks[visit.data["screening"]])
+            for undo in undos:
+                if undo.is_by_staff and (not visit.seen or visit.seen < undo.arrived_at):
                     origin = Origin(Author(None, undo.role))
                     ledger.add("undone", visit.person_id, origin, fact=str(undo.pk))
 
@@ -83,10 +96,8 @@ def withdraw(*, screening: Screening, actor: Account | None) -> None:
 
 def reinstate(*, screening: Screening, actor: Account | None) -> None:
     with ledger_of(screening.person_id) as ledger:
-        history, first = ledger.history(screening.person_id), check_of(ledger, screening).first
-        for fact in history.facts:
-            if fact.kind == "undone" and fact.data["fact"] == first["id"] and history.stands(fact):
-                add_undo(ledger, screening.person_id, str(fact.pk), actor)
+        for undo in withdrawals(ledger.history(screening.person_id), check_of(ledger, screening)):
+            add_undo(ledger, screening.person_id, str(undo.pk), actor)
 
 
 def check_mergeable(kept: Person, other: Person) -> None:

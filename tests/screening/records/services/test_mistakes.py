@@ -245,6 +245,25 @@ def test_an_unsent_visit_brings_back_someone_struck_off(phone, reviewer, had_hea
     assert (person.status, person.is_urgent) == (status, not had_heard)
 
 
+@pytest.mark.parametrize(
+    ("signs", "had_heard", "stands"),
+    [(["danger"], False, True), (["danger"], True, False), ([], False, False)],
+)
+def test_an_unsent_emergency_brings_back_the_withdrawn_check_that_it_corrects(
+    phone, reviewer, signs, had_heard, stands
+):
+    visit = phone.visit()
+    phone.sync()
+    services.withdraw(screening=Screening.objects.get(), actor=reviewer)
+    if had_heard:
+        phone.sync()
+    answers = memory_answers(2) | {"urgent_signs": signs}
+    phone.screen(visit["person_id"], answers, screening_id=visit["screening"])
+    phone.sync()
+    assert Person.objects.get().is_urgent == stands
+    assert Screening.objects.get().is_withdrawn != stands
+
+
 def test_a_record_that_was_struck_off_and_merged_keeps_its_late_visit_when_parted(
     phone, reviewer, site
 ):
