@@ -2,7 +2,7 @@
 
 from modeling.tables.cells import column_name, number, safe_cell
 from modeling.tables.frames import numbers, read_frame
-from modeling.tables.header import IN_GROUP
+from modeling.tables.header import IN_GROUP, WithMargin
 from modeling.tables.limits import Limits, TableError
 from modeling.tables.table import RowNumber, SheetRow, Table, open_table
 
@@ -13,6 +13,7 @@ __all__ = [
     "SheetRow",
     "Table",
     "TableError",
+    "WithMargin",
     "column_name",
     "number",
     "numbers",

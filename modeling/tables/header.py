@@ -46,6 +46,16 @@ class Header:
         return columns, [name for name, count in seen.items() if name and count > 1]
 
 
+class WithMargin(list[str]):
+    """A row's cells, and whatever a workbook has beside them beyond its last heading."""
+
+    margin: Sequence[str]
+
+    def __init__(self, cells: Iterable[str], margin: Sequence[str]) -> None:
+        super().__init__(cells)
+        self.margin = margin
+
+
 class Sheet(NamedTuple):
     """A workbook's sheet, or the whole of a CSV. Read sheets in their order."""
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from modeling.tables.delimited import read_delimited
-from modeling.tables.header import SEARCHED_ROWS, Header, Naming, Sheet, by_name
+from modeling.tables.header import SEARCHED_ROWS, Header, Naming, Sheet, WithMargin, by_name
 from modeling.tables.limits import DEFAULT_LIMITS, Limits, TableError, gettext_noop
 from modeling.tables.workbook import SIGNATURES, read_workbook
 
@@ -175,4 +175,7 @@ def _under(
     places = [own.index(name) if name in own else None for name in columns]
     for number, cells in body:
         assert isinstance(number, int)
-        yield SheetRow(number, sheet), ["" if at is None else cells[at] for at in places]
+        moved = ["" if at is None else cells[at] for at in places]
+        if isinstance(cells, WithMargin):
+            moved = WithMargin(moved, cells.margin)
+        yield SheetRow(number, sheet), moved

@@ -11,7 +11,7 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, BinaryIO, cast
 
-from modeling.tables.header import SEARCHED_ROWS, Naming, Sheet, find_header
+from modeling.tables.header import SEARCHED_ROWS, Naming, Sheet, WithMargin, find_header
 from modeling.tables.limits import MEGABYTE, Limits, TableError, gettext_noop
 
 ZIP, OLD_EXCEL = SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
@@ -99,7 +99,10 @@ def _sheets(received: IO[bytes], naming: Naming, limits: Limits) -> list[Sheet]:
 def _rows(received: IO[bytes], wanted: int, headings: list[str]) -> Iterator[list[str]]:
     def within_table(cells: list[str]) -> list[str]:
         """A note beside the table shifts nothing, unlike a CSV's surplus cell. A heading counts."""
-        return cells if (inside := cells[: len(headings)]) == headings else inside
+        if (inside := cells[: len(headings)]) == headings:
+            return cells
+        margin = list(filter(None, cells[len(headings) :]))
+        return WithMargin(inside, margin) if margin else inside
 
     while True:
         place, rows = _next_message(received)

@@ -14,6 +14,7 @@ from django.utils.translation import gettext as _
 
 from modeling.accuracy.sample import Sample
 from screening.instruments import MAIN
+from screening.records import bulk
 from screening.records.models import Screening, Site
 from screening.records.models.people import Finding
 from screening.results.result import Advice, Status
@@ -73,7 +74,8 @@ class Study:
 
     @cached_property
     def _rows(self) -> list[tuple[Any, ...]]:
-        return list(self.checks.values_list(*COLUMNS.values()))
+        """As the database gives them, since Django's conversions are slow."""
+        return bulk.rows(*self.checks.values_list(*COLUMNS.values()).query.sql_with_params())
 
     @cached_property
     def _columns(self) -> dict[str, np.ndarray]:

@@ -18,6 +18,7 @@ from screening.batch.scoring import checked_rows
 from screening.instruments import TRAINED
 from screening.instruments.cohort_results import BATCH_ROWS
 from screening.reading.columns import require_columns
+from screening.reading.dates import column_readings
 from screening.reading.headings import Headings
 from screening.results.result import Status
 
@@ -34,12 +35,6 @@ EXPORTED = (
     "model",
 )
 DAYS = ("taken_on", "taken_month")
-# The export's own, and what spreadsheets make of them.
-DATE_FORMATS = [
-    *("%Y-%m-%d", "%Y-%m", "%b-%y", "%b-%Y"),
-    *(f"{day}-{year}" for day in ("%d-%m", "%m-%d", "%d-%b", "%b-%d") for year in ("%Y", "%y")),
-]
-TIME_OF_DAY = r"[T\s]\d{1,2}:\d{2}.*"
 NOT_COUNTED = [
     ("source", ["family"], "as made by a family, who chose to and cannot be drawn"),
     ("review_state", ["rejected"], "as rejected or withdrawn"),
@@ -135,13 +130,9 @@ def _later_screenings(rows: pd.DataFrame) -> frozenset[Hashable]:
     column = next((name for name in DAYS if name in rows and (rows[name] != "").any()), None)
     if column is None:
         return later(rows)
-    texts = rows[column].str.replace(TIME_OF_DAY, "", regex=True)
-    texts = texts.str.replace(r"[ ,./-]+", "-", regex=True)
-    readings = (pd.to_datetime(texts, format=each, errors="coerce") for each in DATE_FORMATS)
     picks = {
-        later(rows.loc[days.sort_values(kind="stable").index])
-        for days in readings
-        if (days.notna() | (texts == "")).all()
+        later(rows.loc[rows[column].map(days).sort_values(kind="stable").index])
+        for days in column_readings(set(rows[column]) - {""})
     }
     if len(picks) != 1:
         example = next(filter(None, rows[column]))

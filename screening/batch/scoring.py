@@ -18,8 +18,8 @@ from modeling.tables import RowNumber, Table, safe_cell
 from questionnaires.validation import Checked
 from screening.instruments.assess import assess_many
 from screening.reading.answers import AnswerReader
-from screening.reading.split_records import Line, PartOfRecord, rows_with_parts_marked
-from screening.reading.stray_signs import StraySigns
+from screening.reading.row_checks import RowChecks
+from screening.reading.split_records import Line, rows_with_parts_marked
 from screening.results.result import PUBLIC_FIELDS
 
 BATCH_ROWS = 250
@@ -45,17 +45,16 @@ class Scored(NamedTuple):
 
 class LineChecker:
     def __init__(self, form: str, table: Table, ignored: Collection[str] = ()) -> None:
-        self.table, self.strays = table, StraySigns.of_table(form, table, ignored)
+        self.table, self.checks = table, RowChecks(form, table, ignored, "row")
         self.check_answers = AnswerReader(form, table.columns, headings=table.headings).check
 
     def check(self, cells: list[str]) -> Checked:
         checked = self.check_answers(cells)
         if problem := self.table.misfit(cells):
+            self.checks.query_misfit(cells, checked)
             # Its cells are under the wrong names, so any other complaint would mislead.
             return checked._replace(errors={"row": str(problem)})
-        self.strays.query(cells, checked)
-        if type(cells) is PartOfRecord:
-            checked.errors["row"] = cells.fault()
+        self.checks.query(cells, checked)
         return checked
 
 

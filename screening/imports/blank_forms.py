@@ -55,7 +55,7 @@ def columns_of(kind: str, site: Site | None) -> Iterator[Column]:
         lists["village"] = list(site.village_set.values_list("name", flat=True))
         lists["worker"] = sorted(workers.values_list("username", flat=True))
     for name, labels in columns.person_labels(kind).items():
-        if name not in ("site", *columns.SURNAMES):
+        if name not in ("site", "review_state", *columns.SURNAMES):
             yield Column(name, str(labels[0]), hints.get(name, ""), lists.get(name, []))
     for name, field in columns.answer_fields(kind).items():
         hint = str(field.help_text)

@@ -9,9 +9,11 @@ from django.utils.translation import gettext_lazy as _
 from modeling.tables import Table
 from questionnaires.fields import Answer, Signs
 from questionnaires.models import QUESTIONNAIRES
+from questionnaires.spelling import label_key
 from screening.instruments import MAIN
 from screening.reading.columns import lacking, sheet_faults, suspects
 from screening.reading.headings import TICK, Headings
+from screening.reading.near_misses import URGENT
 
 PEOPLE = "people"
 ABOUT = ["age", "sex", "education_years"]
@@ -28,6 +30,8 @@ LABELS: dict[str, list[Any]] = {
         "लाभार्थी का नाम",
         "first name",
         "given name",
+        *("participant name", "name of beneficiary", "beneficiary name", "patient's name"),
+        *("nombre del paciente", "nombre y apellidos"),
     ],
     "surname": [
         _("Surname"),
@@ -39,11 +43,15 @@ LABELS: dict[str, list[Any]] = {
         _("Household"),
         *("father/husband name", "husband name", "father name", "पिता/पति का नाम"),
         *("husband/father name", "पति/पिता का नाम", "पति का नाम", "पिता का नाम"),
+        *("father's/husband's name", "husband's/father's name", "husband's name", "father's name"),
+        *("name of husband", "name of father", "spouse name", "guardian name", "guardian"),
+        *("w/o", "s/o w/o", "w/o s/o", "s/o d/o w/o", "nombre del esposo", "jefe de familia"),
     ],
     "phone": [
         _("Phone"),
         *("mobile", "mobile no", "mobile number", "phone no", "मोबाइल", "मोबाइल नंबर", "teléfono"),
         *("मोबाइल नं.", "मो. नं.", "celular"),
+        *("phone number", "contact no", "contact number", "mob no"),
     ],
     "person_id": [_("Register number"), "reg no", "register no", "registration no"],
     "outside_id": [_("Health id"), "ABHA", "ABHA number", "NHS number", "आभा संख्या", "CURP"],
@@ -51,9 +59,14 @@ LABELS: dict[str, list[Any]] = {
     "worker": [_("Health worker"), "ASHA"],
     "consent": [_("Consent")],
     "birth_date": [_("Date of birth"), "dob", "year of birth", "जन्म तिथि", "fecha de nacimiento"],
-    "taken_on": [_("Date of the screening"), _("Date"), "visit date", "date of visit", "दिनांक"],
+    "taken_on": [
+        _("Date of the screening"),
+        *(_("Date"), "visit date", "date of visit", "दिनांक", "date of screening", "screening date"),
+    ],
     "language": [_("Asked in"), _("Language")],
     "site": [_("Site")],
+    # ODK's and Kobo's, whose exports keep the submissions that a supervisor has rejected.
+    "review_state": [_("Review"), "validation status"],
 }
 
 
@@ -98,7 +111,15 @@ def missing_from(kind: str, columns: list[str]) -> list[str]:
 
 def doubtful(kind: str, table: Table, ignored: Collection[str]) -> dict[str, str]:
     """Unknown headings that may hold a sign, with the likely field. Someone must say."""
-    return {} if kind == PEOPLE else dict(suspects(kind, table, ignored))
+    if kind != PEOPLE:
+        return dict(suspects(kind, table, ignored))
+    # Screenings that were uploaded as a list of people.
+    unread = [table.headings[name] for name in table.unknown]
+    return {
+        heading: URGENT
+        for heading, name in zip(unread, Headings.of_form(MAIN.slug)(unread), strict=True)
+        if name and name.startswith(URGENT) and label_key(heading) not in ignored
+    }
 
 
 def obstacles(kind: str, table: Table, ignored: Collection[str]) -> Iterator[str]:
@@ -109,9 +130,16 @@ def obstacles(kind: str, table: Table, ignored: Collection[str]) -> Iterator[str
     for name in dict.fromkeys(table.repeated):
         yield gettext("Two columns are taken for %s. Choose one of them.") % name
     for heading, likely in doubtful(kind, table, ignored).items():
-        yield gettext(
-            "The column “%(heading)s” looks like %(field)s, which can change the advice. "
-            "Say what it is."
-        ) % {"heading": heading, "field": likely}
+        if kind == PEOPLE:
+            cause = gettext(
+                "The column “%(heading)s” holds urgent signs, which a list of people does not "
+                "keep. Upload the file as screenings, or say that the column is not to be read."
+            )
+        else:
+            cause = gettext(
+                "The column “%(heading)s” looks like %(field)s, which can change the advice. "
+                "Say what it is."
+            )
+        yield cause % {"heading": heading, "field": likely}
     if kind != PEOPLE:
         yield from sheet_faults(kind, table)

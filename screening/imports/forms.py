@@ -12,8 +12,8 @@ from django.utils.translation import gettext_lazy as _
 from modeling.tables import TableError
 from screening.imports import columns, work
 from screening.imports.choices import DIFFERENT, SAME, Choices
-from screening.imports.dates import Order
 from screening.imports.preview import Json
+from screening.reading.dates import Order
 from screening.reading.near_misses import NearMisses
 from screening.records import scope
 from screening.records.models import Account

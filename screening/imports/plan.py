@@ -82,6 +82,8 @@ class Plan:
         self.earlier: dict[Occasion, tuple[RowNumber, int]] = {}
         # The stored screenings that the file gives too, so that they are no other row's paper.
         self.repeated: set[Occasion] = set()
+        # The screenings that it adds. It must make no difference which are stored by now.
+        self.added: set[UUID] = set()
 
     def batches(self) -> Iterator[list[Row]]:
         is_form = self.kind != PEOPLE
@@ -111,8 +113,9 @@ class Plan:
                 query_date(row, others[row.person_id], self.kind == CareVisit.slug)
 
     def stored_answers(self, batch: list[Row]) -> dict[Occasion, list[Stored]]:
-        undone = self.register.undone
-        people = {r.person_id for r in batch if not r.adds_person or r.person_id in undone}
+        # Someone who seems new may have been undone, or have gone to another site.
+        imported = self.register.imported
+        people = {r.person_id for r in batch if not r.adds_person or r.person_id in imported}
         revisions = Revision.objects.filter(screening__person__in=people, screening__form=self.kind)
         stored: dict[Occasion, list[Stored]] = defaultdict(list)
         for person, day, *revision in revisions.values_list(
@@ -122,7 +125,8 @@ class Plan:
             "answers",
             "screening__is_withdrawn",
         ):
-            stored[person, day].append(Stored._make(revision))
+            if (each := Stored._make(revision)).screening_id not in self.added:
+                stored[person, day].append(each)
         return dict(stored)
 
     def settle(self, row: Row, stored: list[Stored]) -> None:
@@ -146,11 +150,17 @@ class Plan:
                 "or undo the import that added it."
             )
         elif first != row.number:
-            row.notes[""] = _("It repeats row %s, so it is counted once.") % first
-        elif self.kind != PEOPLE:
-            # A withdrawn screening keeps its id.
-            withdrawn = sorted({each.screening_id for each in stored})
-            own = derived_id(*occasion, self.kind, *withdrawn)
-            row.screening_id = beside(self.id_of_day(row.day), own)
+            way_out = _("If they are two people, give each a household or a village.")
+            cause = _("It repeats row %s, so it is counted once.") % first
+            row.notes[""] = f"{cause} {way_out}"
+        else:
+            if self.kind != PEOPLE:
+                row.adds_screening, row.replaces = True, {each.screening_id for each in stored}
             if row.paper_id and not (row.adds_person or row.aliases):
                 row.aliases.append(row.paper_id)
+
+    def new_screening_id(self, row: Row) -> UUID:
+        own = derived_id(row.person_id, row.day, self.kind, *sorted(row.replaces))
+        near = self.register.batch_id if row.adds_person else self.id_of_day(row.day)
+        self.added.add(pk := beside(near, own))
+        return pk

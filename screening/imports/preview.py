@@ -36,7 +36,7 @@ def tally(counts: Counter[str], batch: list[Row]) -> None:
             continue
         counts["new" if row.is_new else "known"] += 1
         counts["people"] += row.adds_person
-        counts["screenings"] += row.screening_id is not None
+        counts["screenings"] += row.adds_screening
         counts["filled"] += bool(row.fills)
 
 
@@ -149,7 +149,7 @@ class Preview:
             yield {"word": word, "text": word, "columns": same, "answer": answer}
 
     def as_json(self) -> Json:
-        forms = [(self.plan.kind, row.checked) for row in self.first_rows if row.screening_id]
+        forms = [(self.plan.kind, row.checked) for row in self.first_rows if row.adds_screening]
         results = scored(forms, self.plan.site.pk)
         advice = iter(dict(Advice.choices).get(each.advice or "", "") for each in results)
         first_rows = [
@@ -157,8 +157,8 @@ class Preview:
                 "number": str(row.number),
                 "name": row.entry.name or row.reference,
                 "age": row.checked.answers["age"],
-                "day": str(row.day) if row.screening_id else "",
-                "advice": str(next(advice)) if row.screening_id else "",
+                "day": str(row.day) if row.adds_screening else "",
+                "advice": str(next(advice)) if row.adds_screening else "",
             }
             for row in self.first_rows
         ]

@@ -5,6 +5,7 @@ import hmac
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from datetime import date
 from functools import cache
 from typing import NamedTuple
 from uuid import UUID
@@ -14,7 +15,7 @@ from django.utils.translation import gettext as _
 
 from questionnaires.spelling import as_word
 from screening.imports.choices import DIFFERENT, SAME, Choices
-from screening.imports.clues import Index, clues
+from screening.imports.clues import Index
 from screening.imports.entries import SAME_YEAR, Entry, Likeness, compare, id_clue, ids_differ
 from screening.imports.rows import Row
 from screening.matching import id_key
@@ -50,7 +51,8 @@ def derived_id(*facts: object) -> UUID:
 def paper_id(own: UUID, row: Row) -> UUID:
     """For a row's person on its day. `own` is keyed already, which spares most rows a digest."""
     whose = derived_id(own, id_clue(row.entry.outside_id)) if row.entry.outside_id else own
-    return UUID(int=whose.int ^ row.day.toordinal())
+    # A list of people has no date, and is the same list on whatever day it is uploaded.
+    return UUID(int=whose.int ^ (row.day if row.is_dated else date.min).toordinal())
 
 
 class Register:
@@ -65,31 +67,36 @@ class Register:
         self.aliases: dict[UUID, set[UUID]] = defaultdict(set)
         self.numbered: set[UUID] = set()
         self.numbered_here: set[UUID] = set()
-        # The people and screenings of imports that were undone.
+        # The people and screenings of earlier imports, and of those that were undone.
+        self.imported: set[UUID] = set()
         self.undone: set[UUID] = set()
         # A person's id starts as their batch's does, and ends as the one derived for them.
         self.ids = {ending(pk): pk for pk in self.erased}
         self.start_batch(0)
         for batch in ImportBatch.objects.filter(site=site).order_by("pk"):
             added = set(map(UUID, batch.added))
+            self.imported |= added
             self.ids |= {ending(pk): pk for pk in added}  # Some have since gone to another site.
-            self.undone = self.undone | added if batch.is_undone else self.undone - added
+            if batch.is_undone:
+                self.undone |= added
+            else:
+                self.undone -= added
             for alias, person, is_number in () if batch.is_undone else batch.aliases:
                 self.aliases[UUID(alias)].add(UUID(person))
                 self.numbered.update([UUID(person)] * is_number)
         self.mistakes: set[UUID] = set()
         people = Person.objects.filter(site=site, journey=None)
-        columns = ("pk", "status", "merged_into", "name_key", *Entry._fields)
-        stored = list(people.values_list(*columns))
-        self.ids |= {ending(pk): pk for pk, *_rest in stored}
-        mistakes = {pk for pk, status, *_rest in stored if status == Person.Status.MISTAKE}
-        here = {pk for pk, *_rest in stored}
+        stored = list(people.values_list("pk", "status", "merged_into", "name_key", *Entry._fields))
         self.has_records = bool(stored or self.aliases)
+        mistake = Person.Status.MISTAKE.value
+        mistakes = {row[0] for row in stored if row[1] == mistake}
+        here = {row[0] for row in stored}
         for pk, _status, into, key, *details in stored:
+            self.ids[ending(pk)] = pk
             if into and into not in here:
                 continue  # A held record, whose site was a guess, may be merged into any site's.
             if (into or pk) not in mistakes:
-                self.add(pk, Entry(*details), key)
+                self.add(pk, Entry._make(details), key)
             elif pk not in self.undone:
                 self.mistakes.add(pk)
             if into:
@@ -126,12 +133,14 @@ class Register:
             # Whoever took this very paper keeps it, even once corrected or erased.
             row.paper_id = paper_id(own, row)
             settled = self.holders(row.paper_id)
+            if settled and not row.is_dated:
+                row.paper_id = None  # Nothing of this row is left to remember.
         ours = settled or (self.holders(number) if numbers else settled)
         if self.erased and not (ours or row.reference or given.birth_date):
             years = range(given.birth_year - SAME_YEAR, given.birth_year + SAME_YEAR + 1)
-            ours = {
-                pk for year in years for pk in self.holders(self.id_of(given, year))
-            } & self.erased
+            ids = [self.id_of(given, year) for year in years]
+            ids += [] if row.is_dated else [paper_id(each, row) for each in ids]
+            ours = {pk for each in ids for pk in self.holders(each)} & self.erased
         ours = ours or self.erased.intersection(map(self.stored_as, numbers))
         if ours & self.erased:
             row.errors[column] = _("This person's records were erased, and cannot be brought back.")
@@ -163,16 +172,10 @@ class Register:
             found = dict(self.look_alikes(given, key, is_numbered=bool(numbers))) | {
                 pk: each for pk, each in found.items() if each is not Likeness.DIFFERENT
             }
-        if given.outside_id and (holder := self.index.with_id.get(id_clue(given.outside_id))):
+        if given.outside_id and (holder := self.index.holder_of(given.outside_id)):
             is_found = found.get(holder) is Likeness.SAME
             found[holder] = Likeness.SAME if is_found else Likeness.UNSURE
-        same, unsure = (
-            sorted({self.merged.get(pk, pk) for pk, each in found.items() if each is wanted})
-            for wanted in (Likeness.SAME, Likeness.UNSURE)
-        )
-        if len(same) > 1:
-            same = [pk for pk in same if self.people[pk].identity == given.identity] or same
-        unsure = [pk for pk in unsure if pk not in same]
+        same, unsure = self.sorted_out(found, given) if found else ([], [])
         likely = same + unsure
         if len(same) == 1 and (
             not unsure or holders or self.people[same[0]].identity == given.identity
@@ -191,6 +194,16 @@ class Register:
         elif answer:
             self.join(row, UUID(answer), numbers, own)
         return None
+
+    def sorted_out(self, found: dict[UUID, Likeness], given: Entry) -> tuple[list[UUID], ...]:
+        """Those who are the same, and those who may be."""
+        same, unsure = (
+            sorted({self.merged.get(pk, pk) for pk, each in found.items() if each is wanted})
+            for wanted in (Likeness.SAME, Likeness.UNSURE)
+        )
+        if len(same) > 1:
+            same = [pk for pk in same if self.people[pk].identity == given.identity] or same
+        return same, [pk for pk in unsure if pk not in same]
 
     def ask(self, row: Row, own: UUID, likely: list[UUID]) -> str:
         answer = self.choices.people.get(str(own)) or self.choices.others
@@ -221,16 +234,13 @@ class Register:
     def look_alikes(
         self, given: Entry, key: str, is_numbered: bool
     ) -> Iterator[tuple[UUID, Likeness]]:
-        years = range(given.birth_year - YEARS_APART, given.birth_year + YEARS_APART + 1)
         village = given.village_id
         near = {
             pk
-            for year in (*years, 0)
-            for pk in self.index.having((key, year))
+            for pk in self.index.born_about(given.birth_year, key)
             if not village or self.people[pk].village_id in (village, None)
         }
-        linked = {pk for clue in clues(given, key) for pk in self.index.having(clue)}
-        for pk in near | linked:
+        for pk in near | self.index.linked_to(given, key):
             known = self.people[pk]
             if is_numbered and pk in self.numbered_here:
                 continue  # This very file gives them another number.

@@ -1,7 +1,7 @@
 """Reads one row of an upload into a person's details and, for a paper form, its answers."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import lru_cache, partial
@@ -17,14 +17,13 @@ from questionnaires.spelling import DITTO, as_word, label_key, meanings, read_nu
 from questionnaires.validation import Checked, judge
 from screening.imports.choices import Choices
 from screening.imports.columns import ABOUT, PEOPLE, SURNAMES, answer_fields
-from screening.imports.dates import read_date
 from screening.imports.entries import Entry
 from screening.instruments import MAIN
 from screening.languages.names import code_of
 from screening.reading.answers import AnswerReader, ticked
+from screening.reading.dates import read_date
 from screening.reading.headings import TICK
-from screening.reading.split_records import PartOfRecord
-from screening.reading.stray_signs import StraySigns
+from screening.reading.row_checks import RowChecks
 from screening.records.models import Account, Person, Site
 from screening.records.models.people import years_between
 
@@ -40,6 +39,7 @@ TOTAL = re.compile(
 CUT_SHORT = re.compile(r"\d([.,]\d+e\+?|e\+)\d+|[1-9]\d{5}0{6,}", re.IGNORECASE)
 EARLIEST_VISIT, LONG_AGO = date(2000, 1, 1), timedelta(days=3 * 365)
 OLDEST_YEAR = 1890
+REJECTED = {"rejected", "notapproved", "validationstatusnotapproved"}
 
 
 @dataclass(slots=True)
@@ -53,6 +53,7 @@ class Row:
     language: str = ""
     entry: Entry = field(init=False)
     day: date = field(init=False)
+    is_dated: bool = True
     checked: Checked = field(init=False)
     is_urgent: bool = False
     # The register sets these. A row with no person waits for an answer, or has an error.
@@ -61,14 +62,16 @@ class Row:
     fills: dict[str, Any] = field(default_factory=dict)
     aliases: list[UUID] = field(default_factory=list)
     apart_from: list[UUID] = field(default_factory=list)
-    screening_id: UUID | None = None
-    # What its screening will be known by, if its person was found by their details alone.
+    adds_screening: bool = False
+    # Its person's withdrawn screenings of that day, which keep their ids.
+    replaces: Collection[UUID] = ()
+    # What it will be known by, if its person was found by their details alone.
     paper_id: UUID | None = None
 
     @property
     def is_new(self) -> bool:
         return not self.errors and bool(
-            self.adds_person or self.screening_id or self.fills or self.aliases
+            self.adds_person or self.adds_screening or self.fills or self.aliases
         )
 
 
@@ -128,6 +131,11 @@ def read_consent(consents: dict[str, str], text: str) -> str:
     return one_of(consents, _("Choose one of: %s.") % ", ".join(Person.Consent.values), text)
 
 
+def refuse_rejected(text: str) -> None:
+    if label_key(text) in REJECTED:
+        raise ValidationError(_("This row was rejected in review. Empty this cell to import it."))
+
+
 def one_of(options: dict[str, Any], cause: str, text: str) -> Any:
     for key in (as_word(text), label_key(text)):
         if key in options:
@@ -173,6 +181,7 @@ class RowReader:
             "worker": partial(one_of, workers, _("The site has no worker with this username.")),
             "consent": partial(read_consent, consents),
             "language": code_of,
+            "review_state": refuse_rejected,
             "birth_date": self.read_birth,
             "taken_on": self.as_date,
         }
@@ -191,7 +200,7 @@ class RowReader:
         ]
         form = MAIN.slug if kind == PEOPLE else kind
         self.answers = AnswerReader(form, [*own, "age", "country"], headings=table.headings)
-        self.strays = None if kind == PEOPLE else StraySigns.of_table(kind, table, choices.ignored)
+        self.checks = None if kind == PEOPLE else RowChecks(kind, table, choices.ignored, "")
         asked = answer_fields(kind)
         self.questions = [name for name in asked if name not in (*ABOUT, "country")]
         # Where a row can say "none of these" of a list that the form must ask, as a care visit's.
@@ -232,9 +241,13 @@ class RowReader:
         return int(year or 0) if is_year else self.as_date(text)
 
     def read(self, number: RowNumber, cells: list[str]) -> Row:
-        row = Row(number, cells)
+        row = Row(number, cells, is_dated=self.kind != PEOPLE)
         if misfit := self.table.misfit(cells):
             row.errors[""] = misfit.translated(_)
+            if self.checks:
+                checked = self.answers.check([*cells[: len(self.places)], "", ""])
+                self.checks.query_misfit(cells, checked)
+                row.is_urgent = bool(checked.answers["urgent_signs"])
             return row
         for place, words in self.matched:
             cells[place] = words.get(self.word(cells[place]), cells[place])
@@ -307,8 +320,8 @@ class RowReader:
         for place in self.free_text:
             cells[place] = as_typed(cells[place])
         row.checked = answers, errors, queries, _version = self.answers.check(cells)
-        if self.strays:
-            self.strays.query(cells, row.checked)
+        if self.checks:
+            self.checks.query(row.cells, row.checked)
         row.is_urgent = bool(answers["urgent_signs"])
         row.errors |= errors
         row.notes |= queries
@@ -316,9 +329,7 @@ class RowReader:
             del row.errors["age"]
         if None not in (answers["age"], by_birth) and abs(answers["age"] - by_birth) > 1:
             row.errors["age"] = _("The date of birth makes this %s.") % by_birth
-        if type(row.cells) is PartOfRecord:
-            row.errors[""] = row.cells.fault()
-        elif self.questions and not errors and self.answers_nothing(cells, answers):
+        if self.questions and not errors and self.answers_nothing(cells, answers):
             row.errors[""] = _(
                 "No question is answered. If they were not screened, leave the row out."
             )

@@ -2,8 +2,8 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Generator, Iterator, Mapping
+from contextlib import closing, contextmanager
 from dataclasses import replace
 from itertools import chain, islice
 from typing import Any, BinaryIO, NamedTuple, cast
@@ -18,8 +18,9 @@ from screening.imports.choices import Choices
 from screening.imports.plan import Plan
 from screening.imports.preview import SAMPLED_ROWS, Preview, columns_of, tally
 from screening.imports.rows import Row
+from screening.imports.storing import Unsaved, store_all
 from screening.records import bulk, scope, services
-from screening.records.models import Account, ImportBatch, Job, Person, Screening, Site, StoredFile
+from screening.records.models import Account, ImportBatch, Job, Site, StoredFile
 from screening.records.permissions import Permission
 from screening.staff import spreadsheets
 from screening.staff.tasks import PREVIEW
@@ -95,34 +96,30 @@ def check_file(run: jobs.Run, **arguments: Any) -> dict[str, int]:
 
 
 def as_imported(row: Row, plan: Plan) -> services.ImportedRow:
-    pk, site = cast(UUID, row.person_id), plan.site.pk
-    person = screening = None
-    if row.adds_person:
-        person = bulk.new(Person, id=pk, site_id=site, **row.entry._asdict())
-    if row.screening_id:
-        screening = bulk.new(
-            Screening,
-            id=row.screening_id,
-            person_id=pk,
-            form=plan.kind,
-            source=Screening.Source.PAPER,
-            site_id=site,
-            worker_id=row.entry.worker_id or plan.register.people[pk].worker_id,
-            taken_on=row.day,
-            language=row.language,
-        )
+    pk, paper = cast(UUID, row.person_id), None
+    if row.adds_screening:
+        paper = {
+            "id": plan.new_screening_id(row),
+            "worker_id": row.entry.worker_id or plan.register.people[pk].worker_id,
+            "taken_on": row.day,
+            "language": row.language,
+        }
+    details = row.entry._asdict() if row.adds_person else None
     aliases = [(alias, bool(row.reference)) for alias in row.aliases]
-    return services.ImportedRow(
-        pk, person, row.fills, aliases, row.apart_from, screening, row.checked
-    )
+    return services.ImportedRow(pk, details, row.fills, aliases, row.apart_from, paper, row.checked)
 
 
-def store(batch: list[Row], plan: Plan, run: jobs.Run) -> None:
-    if rows := [as_imported(row, plan) for row in batch if row.is_new]:
-        record = ImportBatch(
-            job_id=run.job.pk, site=plan.site, kind=plan.kind, author=run.job.owner
-        )
-        services.store_import(batch=record, rows=rows)
+def unsaved_batches(run: jobs.Run, upload: Upload, counts: Counter[str]) -> Generator[Unsaved]:
+    with opened(run, upload) as (table, site, choices):
+        for obstacle in columns.obstacles(upload.kind, table, choices.ignored):
+            raise jobs.JobFailed(obstacle)
+        plan = Plan(table, upload.kind, site, upload.dates, choices)
+        for batch in plan.batches():
+            run.progress(counts["rows"], run.job.total)
+            tally(counts, batch)
+            if rows := [as_imported(row, plan) for row in batch if row.is_new]:
+                about = {"job_id": run.job.pk, "kind": plan.kind, "author": run.job.owner}
+                yield Unsaved(ImportBatch(site=site, **about), rows)
 
 
 def rows_left_out(counts: Mapping[str, int]) -> int:
@@ -142,14 +139,9 @@ def import_file(run: jobs.Run, rows: int, left_out: int = 0, **arguments: Any) -
     """`rows` and `left_out` are as its preview showed them."""
     upload, counts = Upload(**arguments), Counter[str]()
     require_turn(run, upload.site)
-    with bulk.larger_cache(megabytes=40), opened(run, upload) as (table, site, choices):
-        for obstacle in columns.obstacles(upload.kind, table, choices.ignored):
-            raise jobs.JobFailed(obstacle)
-        plan = Plan(table, upload.kind, site, upload.dates, choices)
-        for batch in plan.batches():
-            run.progress(counts["rows"], rows)
-            store(batch, plan, run)
-            tally(counts, batch)
+    run.progress(0, rows)
+    with closing(unsaved_batches(run, upload, counts)) as batches:
+        store_all(batches, rows, go_on=lambda: run.progress(counts["rows"], rows))
     # Such as a row with an urgent sign, whose look-alike a phone has since registered.
     if (unseen := rows_left_out(counts) - left_out) > 0:
         raise jobs.JobFailed(

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import permutations
 
@@ -46,12 +47,17 @@ def _words(name: str) -> list[str]:
     return words_of(_APOSTROPHE.sub("", name))
 
 
+@lru_cache(maxsize=8192)
+def _own_sound(word: str) -> str:
+    return _COURTESY.sub("", _sound(word))
+
+
+@lru_cache(maxsize=4096)
 def sounds(name: str) -> list[str]:
     """The words that tell one person from another, each as it sounds."""
     words = _words(_RELATION.sub("", name))
-    spoken = [_sound(word) for word in [w for w in words if w not in _TITLES] or words]
-    own = [_COURTESY.sub("", word) for word in spoken]
-    return [*filter(None, own)] or [*filter(None, spoken)]
+    spoken = [word for word in words if word not in _TITLES] or words
+    return [*filter(None, map(_own_sound, spoken))] or [*filter(None, map(_sound, spoken))]
 
 
 def _undoubled(letters: str) -> str:
@@ -63,6 +69,7 @@ def _outline(sound: str) -> str:
     return _undoubled(_NASAL.sub("n", _SILENT.sub("", sound)))
 
 
+@lru_cache(maxsize=8192)
 def _consonants(outline: str) -> str:
     return _undoubled(_VOWEL.sub("", outline))
 
@@ -72,7 +79,7 @@ def _key_letters(sound: str) -> str:
     return _NUMBER.sub("", _consonants(_outline(sound))).replace("m", "n")
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=4096)
 def name_key(name: str) -> str:
     """Names that are the same have one key, so an index finds them. Many others share it."""
     words = sounds(name)
@@ -81,13 +88,13 @@ def name_key(name: str) -> str:
     return "".join([*sorted(letters), *numbers])[:LONGEST_KEY] or "".join(words)[:1]
 
 
-def _edges(words: list[str]) -> tuple[bool, bool, str]:
+def _edges(words: Sequence[str]) -> tuple[bool, bool, str]:
     """What an outline loses: Amina is not Mina, nor Kamla Kamal, nor María Mario."""
     first, last = words[0][0], words[-1][-1]
     return first == "a", first == "h", last if last in f"a{spellings.VOWELS}" else ""
 
 
-def _sound_alike(first: list[str], second: list[str]) -> bool:
+def _sound_alike(first: Sequence[str], second: Sequence[str]) -> bool:
     ours, theirs = _outline("".join(first)), _outline("".join(second))
     if ours != theirs:
         consonants = _consonants(ours)
@@ -107,12 +114,12 @@ def same_name(first: str, second: str) -> bool:
         return False
     if ours == theirs:
         return True
+    if name_key(first) != name_key(second):
+        return False
     if len(ours) < len(theirs):
         ours, theirs = theirs, ours
     orders = permutations(ours) if len(ours) <= spellings.MOST_WORDS else [ours]
-    return name_key(first) == name_key(second) and any(
-        _sound_alike(list(order), theirs) for order in orders
-    )
+    return any(_sound_alike(order, theirs) for order in orders)
 
 
 def _searched(sound: str) -> str:

@@ -14,7 +14,7 @@ from screening.operations.backups import making
 from screening.operations.chores import HOUR, Clock
 from screening.operations.supervisor import STOP_SIGNALS
 
-WATCH_SECONDS = 0.25
+WATCH_SECONDS = 0.1
 ANNOUNCE_SECONDS = 3
 REST_AFTER_FAULT_SECONDS = 3
 

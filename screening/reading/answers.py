@@ -24,9 +24,9 @@ def ticked(field: Signs, sign: str, cell: Any) -> list[str] | None:
 
 
 def m_may_be_female(sex: Answer, heading: str) -> bool:
-    """Under "Sexo", M is Mujer in one register and Masculino in the next."""
+    """Under "Sexo" or "Género", M is Mujer in one register and Masculino in the next."""
     female, keys = dict(sex.options)["female"], set(map(label_key, readings(heading)))
-    return any(
+    return "genero" in keys or any(
         in_every_language(
             lambda: [
                 label_key(female).startswith("m") and label_key(label) in keys

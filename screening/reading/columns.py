@@ -70,6 +70,15 @@ def require_columns(
         if missing := QUESTIONNAIRES[form].missing_columns(given):
             raise TableError(lacking(table, missing, sheet))
     for heading, likely in suspects(form, table, ignored):
+        if likely in table.columns:
+            raise TableError(
+                _(
+                    "The column “%(heading)s” looks like %(field)s, which the file has already. "
+                    "Put a second informant's or visit's answers in a row of their own, or "
+                    "remove the column if it is something else."
+                )
+                % {"heading": heading, "field": likely}
+            )
         raise TableError(
             _(
                 "The column “%(heading)s” looks like %(field)s, which can change the advice. "

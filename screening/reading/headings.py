@@ -15,7 +15,7 @@ LONGEST, MOST_JOINTS = 400, 6
 # Headings that registers and other programs use. All others come from our own wording.
 COMMON = {
     "id": ["record id", "study id", "participant id"],
-    "sex": ["gender", "M/F"],
+    "sex": ["gender", "M/F", "género"],
     "age": ["age in years", "आयु"],
     "education_years": ["education", "schooling", "years of education", "शिक्षा", "escolaridad"],
     "systolic_bp": ["BP", "blood pressure", "SBP"],
@@ -25,10 +25,14 @@ COMMON = {
 SOMEONE_ELSE = {
     *("informant", "carer", "caregiver", "relative", "interviewer", "enumerator", "worker"),
     *("husband", "wife", "spouse", "father", "mother", "informante", "cuidador", "पति", "पिता"),
+    *("son", "daughter", "child", "head", "guardian", "asha", "anm", "doctor", "nurse", "facility"),
+    *("cuidadora", "familiar", "esposo", "esposa", "hijo", "hija", "encuestador", "promotora"),
+    *("आशा", "पत्नी", "बेटा", "बेटी", "मुखिया", "देखभालकर्ता"),
 }
 NOT_WITH = {
     **dict.fromkeys(["name", "surname", "sex", "birth_date", "education_years"], SOMEONE_ELSE),
-    "age": SOMEONE_ELSE | {"onset", "months"},
+    "age": SOMEONE_ELSE | {"onset", "months", "diagnosis", "death", "meses", "inicio"},
+    "taken_on": {"next", "due", "referral", "death", "birth", "diagnosis", "proxima"},
     "systolic_bp": {"diastolic"},
 }
 
@@ -38,6 +42,8 @@ NUMBERING = re.compile(
 )
 # As in "Age (Yrs)". One that explains codes, as in "(1=no, 2=yes)", is not to be passed over.
 ASIDE = re.compile(r" ?[(\[][^()\[\]=]*[)\]]\W*$")
+# Without its joint, iqcode_1_2 would be iqcode_12.
+TWO_NUMBERS = re.compile(r"\d[\W_]+\d+\W*$")
 IN_A_GRID = re.compile(r"\[(.+)\]$")
 # Kobo puts groups before a slash, and ODK before a hyphen or a colon.
 GROUP_END = re.compile(r"/|(?<=\w)[-:.](?=[a-z]\w*$)")
@@ -123,7 +129,7 @@ class Headings:
         if label_key(heading) not in self.known and (tick := self._tick(heading)):
             return (0, 0), tick
         for steps, text in enumerate(readings(heading)):
-            if found := self.known.get(label_key(text)):
+            if (found := self.known.get(label_key(text))) and not TWO_NUMBERS.search(text):
                 rank, name = found
                 added = set(words_of(heading)).difference(words_of(text))
                 is_ours = added.isdisjoint(NOT_WITH.get(name, ()))

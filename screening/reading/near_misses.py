@@ -1,5 +1,6 @@
 """Unknown headings that may be misspelt ones. One that could raise the advice stops a file."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -22,9 +23,17 @@ URGENT_WORDS = [
     *("emergency", "danger", "redflag", "redflags"),
     *("suicide", "suicidal", "delirium", "strokesymptoms", "slurredspeech", "आत्महत्या"),
     *("alarma", "peligro", "urgencia", "खतरे", "आपात", "आपातकालीन", "चेतावनी"),
+    *("redflagsymptoms", "selfharm", "signosdealerta"),
 ]
+# Only as spelt here, since `bits` is like `fits` and `conclusion` like `confusion`.
+EXACT_URGENT_WORDS = {
+    *("fits", "seizure", "seizures", "convulsion", "convulsions", "convulsiones"),
+    *("confusion", "confused", "drowsy", "drowsiness", "droop", "drooping", "slurred"),
+    *("headinjury", "weakarm", "armweakness", "बेहोशी", "झटके"),
+}
 OTHER_WORDS = {
     URGENT: URGENT_WORDS,
+    "warning_signs": ["wandering"],
     "harm": ["abuse", "neglect", "maltrato", "दुर्व्यवहार"],
     "history": ["alucinaciones"],
 }
@@ -32,6 +41,18 @@ OTHER_WORDS = {
 BOOKKEEPING = ("complete", "timestamp")
 # Whom to ring in an emergency is no sign of one.
 CONTACT = {"contact", "contacto", "phone", "telefono", "संपर्क"}
+# After a question, these make a column one about its answer, and not a second answer.
+ABOUT_AN_ANSWER = re.compile(
+    r"\b(notes?|comments?|remarks?|specify|other|text|verbatim|time|total|sum|mean|score)\b"
+)
+# Letters enough to know a question by within a longer heading, as "Year" has not.
+TELLING_QUESTION = 12
+
+
+def spaced(text: object) -> str:
+    """Its words and numbers, each between spaces, so that iqcode_1 is not found in iqcode_12."""
+    words = re.findall(r"\d+|[^\d ]+", " ".join(words_of(text)))
+    return f" {' '.join(words)} "
 
 
 def likest(heading: str, spellings: Iterable[str], least: float = ALIKE) -> str | None:
@@ -63,6 +84,17 @@ class NearMisses:
         # A code of one word, such as "stroke", may be a relative's or another study's.
         needed = fields.keys() - self.optional.keys() - Questionnaire.answer_fields().keys()
         self.questions = {name for name in needed if "_" in name}
+        wordings = in_every_language(
+            lambda: [
+                (spaced(label), name)
+                for name in sorted(needed)
+                for label in (fields[name].verbose_name, fields[name].short)
+                if len(label) >= TELLING_QUESTION
+            ]
+        )
+        self.phrases = dict(wordings) | {spaced(name): name for name in sorted(self.questions)}
+        # As in iqcode_17, of the long form, whose items are numbered otherwise; or setbacks_2.
+        self.stems = {name.rstrip("_0123456789"): name for name in sorted(needed, reverse=True)}
 
         uses = Counter(word for name in fields for word in name.split("_"))
         # A word that no other field's code has, such as "warning" or "rapid".
@@ -86,14 +118,27 @@ class NearMisses:
             in_every_language(lambda: [(label_key(label), name) for label, name in labels])
         )
 
+    def repeated_question(self, heading: str) -> str | None:
+        """As for a second informant, or once Kobo has seen a question moved into a group."""
+        for name in map(column_name, readings(heading)):
+            if name in self.questions:
+                return name
+        text = spaced(heading)
+        for phrase, name in self.phrases.items():
+            if phrase in text:
+                return None if ABOUT_AN_ANSWER.search(text.partition(phrase)[2]) else name
+        for each in readings(heading):
+            numbered = re.fullmatch(r" (\D+)( \d+)+ ", spaced(each))
+            if numbered and (stem := column_name(numbered[1])) in self.stems:
+                return self.stems[stem]
+        return None
+
     def likely_field(self, heading: str, present: Iterable[str] = ()) -> str | None:
         words = words_of(heading := heading[:LONGEST])
         if not words or words[-1] in BOOKKEEPING:
             return None
-        # Kobo gives a question a second column once it has been moved into a group.
-        for name in map(column_name, readings(heading)):
-            if name in self.questions:
-                return name
+        if question := self.repeated_question(heading):
+            return question
         # A required list of signs is in doubt only where it is given as tick boxes.
         settled = set(present) - self.optional.keys()
         spellings = {
@@ -112,6 +157,8 @@ class NearMisses:
             if len(spelling) >= least and spelling in whole:
                 return name
         for word in () if CONTACT.intersection(words) else (*words, whole):
+            if word in EXACT_URGENT_WORDS:
+                return URGENT
             if spelling := likest(word, self.words):
                 return self.words[spelling]
         absent = {label_key(name): name for name in self.optional.keys() - set(present)}

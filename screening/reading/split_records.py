@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from django.utils.translation import gettext as _
 
-from modeling.tables import RowNumber, Table
+from modeling.tables import RowNumber, Table, WithMargin
 from questionnaires.models.base import Questionnaire
 from questionnaires.validation import Checked
 from screening.reading.answers import AnswerReader
@@ -21,7 +21,7 @@ ABOUT = Questionnaire.answer_fields().keys() - {"urgent_signs"}
 Line = tuple[RowNumber, list[str]]
 
 
-class PartOfRecord(list[str]):
+class PartOfRecord(WithMargin):
     """A row's cells, which would get too soft an advice without those of another row."""
 
     other_row: RowNumber
@@ -66,6 +66,6 @@ def _marked(form: str, table: Table, places: list[int]) -> Iterator[Line]:
         row_with = {each: line[0] for each, line in zip(questions, lines, strict=True) if each}
         for own, (number, cells) in zip(questions, lines, strict=True):
             if others := next(filter(own.isdisjoint, row_with), None):
-                cells = PartOfRecord(cells)
+                cells = PartOfRecord(cells, getattr(cells, "margin", ()))
                 cells.other_row = row_with[others]
             yield number, cells

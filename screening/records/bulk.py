@@ -149,8 +149,10 @@ def defaults_of(model: type[models.Model]) -> tuple[dict[str, Any], dict[str, An
 def new(model: type[Row], **values: Any) -> Row:
     """As `model(**values)`, by attribute name, and quicker."""
     (fixed, made), row = defaults_of(model), model.__new__(model)
-    vars(row).update(fixed, _state=ModelState(), **values)
-    vars(row).update({name: make() for name, make in made.items() if name not in values})
+    row.__dict__ = fixed | values
+    for name in made.keys() - values.keys():
+        row.__dict__[name] = made[name]()
+    row._state = ModelState()
     return row
 
 
@@ -209,7 +211,7 @@ def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[An
 def collecting_seldom() -> Iterator[None]:
     """A batch makes many objects and few cycles. Looking for those often is slow."""
     usual = gc.get_threshold()
-    gc.set_threshold(100_000)
+    gc.set_threshold(500_000)
     try:
         yield
     finally:

@@ -93,9 +93,8 @@ def namesakes_of(people: Sequence[Person]) -> Iterator[tuple[Person, Person]]:
             f" WHERE name_key IN ({bulk.marks(keys)}) AND village_id IN ({bulk.marks(villages)})",
             [*keys, *villages],
         ):
-            found = bulk.as_uuid(pk)
             for person in by_key.get(tuple(key), ()):
-                if person.pk != found and same_name(person.name, name):
+                if same_name(person.name, name) and person.pk != (found := bulk.as_uuid(pk)):
                     alike[found].append(person)
     for other in bulk.select(Person, "id", alike):
         yield from ((person, other) for person in alike[other.pk])

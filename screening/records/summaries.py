@@ -19,6 +19,7 @@ SIGNED = ("value", "on", "severity", "subtype", "cause", "ruled_out")
 DAYS = ("birth_date", "stated_age_on")
 COLUMNS = {"village": "village_id", "site": "site_id", "worker": "worker_id"}
 DETAIL_IN = {column: detail for detail, column in COLUMNS.items()}
+DETAIL_COLUMNS = {name: COLUMNS.get(name, name) for names in DETAILS.values() for name in names}
 NO_STEPS: Fields = {
     **{"next_step": "", "next_due": None, "need": "", "need_due": None, "finding": ""},
     **dict.fromkeys(("registered_on", "screened_on", "left_on")),
@@ -41,7 +42,7 @@ def details_of(history: History) -> Fields:
     for detail, names in DETAILS.items():
         data = history.details[detail].data if detail in history.details else described
         for name in names:
-            fields[COLUMNS.get(name, name)] = data.get(name)
+            fields[DETAIL_COLUMNS[name]] = data.get(name)
     for name in TEXTS:
         fields[name] = fields[name] or ""
     for name in DAYS:

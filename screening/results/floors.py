@@ -44,15 +44,12 @@ class Holding(dict[Any, int]):
         self.name = name
         self.bits = [(each.holds, bit) for each, bit in bits.items() if each.name == name]
 
-    def of(self, value: Any) -> int:
-        values, held = {} if value is ABSENT else {self.name: value}, 0
+    def __missing__(self, value: Any) -> int:
+        given = list(value) if type(value) is tuple else value
+        values, held = {} if value is ABSENT else {self.name: given}, 0
         for holds, bit in self.bits:
             if holds(values):
                 held |= bit
-        return held
-
-    def __missing__(self, value: Any) -> int:
-        held = self.of(value)
         if len(self) < REMEMBERED:
             self[value] = held
         return held
@@ -70,14 +67,10 @@ class Adviser:
         self.given: dict[int, tuple[Advice | None, list[str]]] = {}
 
     def __call__(self, values: Mapping[str, Any]) -> tuple[Advice | None, list[str]]:
-        named = list(map(values.get, self.names, repeat(ABSENT)))
-        try:
-            held = sum(map(dict.__getitem__, self.holding, named))
-        except TypeError:  # A list of signs cannot be remembered.
-            pairs = zip(self.holding, named, strict=True)
-            held = sum(
-                [each.of(value) if type(value) is list else each[value] for each, value in pairs]
-            )
+        named = map(values.get, self.names, repeat(ABSENT))
+        # A list of signs is remembered as a tuple.
+        keys = [tuple(value) if type(value) is list else value for value in named]
+        held = sum(map(dict.__getitem__, self.holding, keys))
         if not (given := self.given.get(held)):
             given = advise(self.floors, values)
             if len(self.given) < REMEMBERED:

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
+from datetime import date, timedelta
 from functools import partial
 from random import Random
 from typing import Any
@@ -21,6 +22,7 @@ from tests.support.sync_client import SyncClient
 
 SMALL = 20_000
 IMPORTED_ROWS = 20_000
+SYLLABLES = [first + second for first in "bdgjklmnprst" for second in "aiu"]
 DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
 # At the larger size. The smaller shows whether memory stays flat.
 EXPORT_SECONDS = {"csv": 10, "xlsx": 40, "fhir": 60}
@@ -69,23 +71,42 @@ def export(
     yield Figure(f"{what}: memory added", growth / 1e6, "MB")
 
 
+def paper_form(random: Random, number: int) -> dict[str, Any]:
+    about = {"age": random.randrange(60, 95), "sex": "f", "education_years": number % 13}
+    return invent(random, "memory", about, decline=0.9 * random.random() ** 4)
+
+
 def paper_forms() -> bytes:
-    random = Random(7)
-    rows = []
+    """The file by which the import's budget was set."""
+    random, rows = Random(7), []
     for number in range(IMPORTED_ROWS):
-        about = {"age": random.randrange(60, 95), "sex": "f", "education_years": number % 13}
         person = {"name": f"Paper Example {number}", "village": "Demo village 1"}
-        answers = invent(random, "memory", about, decline=0.9 * random.random() ** 4)
-        rows.append({**person, "taken_on": f"{1 + number % 28}/02/2026", **answers})
+        day = f"{1 + number % 28}/02/2026"
+        rows.append({**person, "taken_on": day, **paper_form(random, number)})
     return csv_bytes(lines_of(rows))
 
 
-def importing(desk: RemoteDesk, phone: SyncClient, where: str) -> Iterator[Figure]:
+def full_register() -> bytes:
+    """More to match by, and many names that sound alike."""
+    random, rows = Random(8), []
+    words = ["".join(random.choices(SYLLABLES, k=3)).title() for _ in range(1500)]
+    for number in range(IMPORTED_ROWS):
+        person = {
+            "person_id": number + 1,
+            **{column: " ".join(random.choices(words, k=2)) for column in ("name", "household")},
+            "phone": f"555{random.randrange(10**7):07}",
+            "village": f"Demo village {1 + number % 3}",
+            "taken_on": date(2026, 1, 1) + timedelta(180 * number // IMPORTED_ROWS),
+        }
+        rows.append(person | paper_form(random, number))
+    return csv_bytes(lines_of(rows))
+
+
+def importing(desk: RemoteDesk, phone: SyncClient, file: bytes, what: str) -> Iterator[Figure]:
     """
     A CSV of memory checks, each of a new person: upload, preview and import together. Meanwhile a
     phone syncs one visit after another, to show how long an import can keep it waiting.
     """
-    file = paper_forms()
 
     def sync_a_visit() -> float:
         phone.visit()
@@ -96,8 +117,8 @@ def importing(desk: RemoteDesk, phone: SyncClient, where: str) -> Iterator[Figur
     )
     if f"{IMPORTED_ROWS:,} New screenings" not in page.text:
         raise RuntimeError(page.text)
-    yield Figure(f"import of {IMPORTED_ROWS:,} rows into {where}", taken, "s", 10)
-    yield Figure(f"slowest sync during that import, {where}", max(waits), "s")
+    yield Figure(f"import of {IMPORTED_ROWS:,} rows {what}", taken, "s", 10)
+    yield Figure(f"slowest sync during that import {what}", max(waits), "s")
 
 
 def monthly_report(desk: RemoteDesk, where: str) -> Figure:
@@ -138,4 +159,7 @@ def measure() -> Iterator[Figure]:
                 yield monthly_report(desk, where)
             yield from exports(server, desk, size)
             phone = SyncClient.over_http(server.url, "demo-worker-2", secret)
-            yield from importing(desk, phone, where)
+            yield from importing(desk, phone, paper_forms(), f"into {where}")
+            if size == SMALL:
+                what = "with numbers, phones and households, after those"
+                yield from importing(desk, phone, full_register(), what)

@@ -1,6 +1,7 @@
 """The memory check."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from random import Random
 from typing import Any
 
@@ -14,6 +15,11 @@ from screening.instruments.memory import demo, family, fhir, rules, scoring, wor
 from screening.results.entry import Entry
 from screening.results.result import Result
 from screening.results.section import Section
+
+
+@lru_cache(maxsize=64, typed=True)
+def initial_of(mark: object) -> str:
+    return "-" if mark is None else str(mark)[0]
 
 
 class Memory(Instrument):
@@ -50,7 +56,7 @@ class Memory(Instrument):
 
     def pattern(self, answers: Answers) -> str:
         marks = map(answers.get, (*ORIENTATION_ITEMS, *IQCODE_ITEMS))
-        return "".join("-" if mark is None else str(mark)[0] for mark in marks).rstrip("-")
+        return "".join(map(initial_of, marks)).rstrip("-")
 
     def record_scores(self, answers: Answers) -> list[Score]:
         return fhir.scores(answers)

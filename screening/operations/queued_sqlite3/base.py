@@ -11,8 +11,10 @@ from a transaction's start until its commit has returned.
 import fcntl
 import os
 import re
+import sqlite3
 from collections.abc import Callable
 from pathlib import Path
+from types import NoneType
 from typing import Any
 
 from django.db.backends.sqlite3 import base
@@ -22,6 +24,10 @@ ONLY_READS = re.compile(
     r"|WITH\b(?!.*\b(INSERT|UPDATE|DELETE)\b)|ROLLBACK|SAVEPOINT|RELEASE)",
     re.IGNORECASE | re.DOTALL,
 )
+
+# Or sqlite3 looks in vain for a way to adapt each one, which is slower than storing it.
+sqlite3.register_adapter(bool, int)
+sqlite3.register_adapter(NoneType, lambda _: None)
 
 
 class Cursor(base.SQLiteCursorWrapper):

@@ -29,7 +29,7 @@ from screening.records.services.families import (
     take_back_finding,
     withdraw_request,
 )
-from screening.records.services.imports import ImportedRow, store_import, undo_import
+from screening.records.services.imports import ImportDraft, ImportedRow, undo_import
 from screening.records.services.mistakes import (
     accept,
     check_mergeable,
@@ -74,6 +74,7 @@ __all__ = [
     "CHANGED_SINCE",
     "ChangedMeanwhile",
     "Gone",
+    "ImportDraft",
     "ImportedRow",
     "Refused",
     "UnseenEmergency",
@@ -122,7 +123,6 @@ __all__ = [
     "sign_against_code",
     "sign_finding",
     "start_family",
-    "store_import",
     "take_back_finding",
     "undo",
     "undo_again",

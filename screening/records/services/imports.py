@@ -14,6 +14,7 @@ from screening.records.models import Account, Fact, ImportBatch, Person, Screeni
 from screening.records.services import locks
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
 from screening.records.services.people import add_person, age_data, details_in
+from screening.records.services.rows import Rows
 from screening.records.services.screenings import add_screening, made_on, scored
 from screening.records.summaries import DETAIL_IN
 
@@ -23,15 +24,15 @@ OFFICE_WORK = {"reviewed", "assigned", "kept_apart", "drawn", "advice_raised", "
 
 class ImportedRow(NamedTuple):
     person_id: UUID
-    # Unsaved, if they are new.
-    person: Person | None
-    # By a person's columns. Each is stored only if it is still blank.
+    # By a person's columns, if they are new.
+    details: Mapping[str, Any] | None
+    # The same. Each is stored only if it is still blank.
     fills: Mapping[str, Any]
     aliases: Sequence[tuple[UUID, bool]]
     # Look-alikes whom someone has said they are not.
     apart_from: Sequence[UUID]
-    # Unsaved, with its id, person, form, worker and day.
-    screening: Screening | None
+    # By a screening's columns: its id, worker, day and language.
+    paper: Mapping[str, Any] | None
     checked: Checked
 
 
@@ -49,47 +50,68 @@ def fill_gaps(ledger: Ledger, row: ImportedRow, origin: Origin) -> None:
         ledger.add("details_changed", history.person_id, origin, **data)
 
 
-def store_import(*, batch: ImportBatch, rows: Sequence[ImportedRow]) -> None:
-    """`batch` is unsaved. Whatever is already stored, or has been erased, is passed over."""
-    forms = [(row.screening.form, row.checked) for row in rows if row.screening]
-    results = iter(scored(forms, batch.site_id))
-    named = {pk for row in rows for pk in (row.person_id, *row.apart_from)}
-    origin = Origin(author_of(batch.author))
-    with transaction.atomic():
-        locks.lock_site(batch.site_id)
-        # Not `ledger_of`, whose savepoint would make SQLite copy each page that it changes.
-        ledger = Ledger(named)
-        known = [r.screening.pk for r in rows if r.screening and r.person_id in ledger.people]
+class ImportDraft:
+    """
+    Does what it can for an unsaved batch before anything is locked: the scores and, if all its
+    people are new, their facts and summaries.
+    """
+
+    def __init__(self, batch: ImportBatch, rows: Sequence[ImportedRow]) -> None:
+        self.batch, self.rows, self.origin = batch, rows, Origin(author_of(batch.author))
+        forms = [(batch.kind, row.checked) for row in rows if row.paper]
+        self.results = scored(forms, batch.site_id)
+        self.named = {pk for row in rows for pk in (row.person_id, *row.apart_from)}
+        are_all_new = self.named == {row.person_id for row in rows if row.details}
+        self.drafted = self.added_to(Ledger(())) if are_all_new else None
+
+    def store(self) -> None:
+        """Whatever is already stored, or has been erased, is passed over."""
+        with transaction.atomic():
+            locks.lock_site(self.batch.site_id)
+            # Not `ledger_of`, whose savepoint would make SQLite copy each page that it changes.
+            ledger = Ledger(self.named)
+            if self.drafted and not (ledger.people or ledger.erased):
+                # Or a phone that has synced since the draft would take them for old news.
+                self.drafted.ledger.now = max(self.drafted.ledger.now, ledger.now)
+                self.drafted.write()
+            else:
+                self.added_to(ledger).write()
+            if self.batch.facts or self.batch.aliases:
+                self.batch.save()
+
+    def added_to(self, ledger: Ledger) -> Rows:
+        batch, results = self.batch, iter(self.results)
+        known = [r.paper["id"] for r in self.rows if r.paper and r.person_id in ledger.people]
         stored = {screening.pk for screening in bulk.select(Screening, "id", known)}
-        for row in rows:
-            result = next(results) if row.screening else None
-            add_row(ledger, row, origin)
-            if row.person_id not in ledger.people:
+        shared = {"form": batch.kind, "source": Screening.Source.PAPER, "site_id": batch.site_id}
+        batch.aliases = []
+        for row in self.rows:
+            pk, result = row.person_id, next(results) if row.paper else None
+            self.add_row(ledger, row)
+            if pk not in ledger.people:
                 continue
-            batch.aliases += [
-                [str(each), str(row.person_id), is_number] for each, is_number in row.aliases
-            ]
-            if row.screening and result and row.screening.pk not in stored:
-                made = made_on(ledger, row.person_id, row.screening.taken_on, batch.author)
-                add_screening(ledger, row.screening, row.checked, result, made)
+            batch.aliases += [[str(each), str(pk), is_number] for each, is_number in row.aliases]
+            if row.paper and result and row.paper["id"] not in stored:
+                screening = bulk.new(Screening, person_id=pk, **shared, **row.paper)
+                made = made_on(ledger, pk, screening.taken_on, batch.author)
+                add_screening(ledger, screening, row.checked, result, made)
         note_facts(batch, ledger.added)
-        ledger.store()
-        if batch.facts or batch.aliases:
-            batch.save()
+        return ledger.close()
 
-
-def add_row(ledger: Ledger, row: ImportedRow, origin: Origin) -> None:
-    existing = ledger.people.get(row.person_id)
-    if row.person and existing and existing.status == Person.Status.MISTAKE:
-        # An import of them was undone.
-        ledger.add("registered", row.person_id, origin, **details_in(row.person))
-    elif row.person and not existing and row.person_id not in ledger.erased:
-        add_person(ledger, row.person, origin)
-    elif existing and row.fills:
-        fill_gaps(ledger, row, origin)
-    for other in row.apart_from:
-        if {row.person_id, other} <= ledger.people.keys():
-            ledger.add("kept_apart", row.person_id, origin, other=str(other))
+    def add_row(self, ledger: Ledger, row: ImportedRow) -> None:
+        pk, existing = row.person_id, ledger.people.get(row.person_id)
+        made = {"site_id": self.batch.site_id, "created_at": ledger.now, "changed_at": ledger.now}
+        person = row.details and bulk.new(Person, id=pk, **made, **row.details)
+        if person and existing and existing.status == Person.Status.MISTAKE:
+            # An import of them was undone.
+            ledger.add("registered", pk, self.origin, **details_in(person))
+        elif person and not existing and pk not in ledger.erased:
+            add_person(ledger, person, self.origin)
+        elif existing and row.fills:
+            fill_gaps(ledger, row, self.origin)
+        for other in row.apart_from:
+            if {pk, other} <= ledger.people.keys():
+                ledger.add("kept_apart", pk, self.origin, other=str(other))
 
 
 def note_facts(batch: ImportBatch, facts: Sequence[Fact]) -> None:

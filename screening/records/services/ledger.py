@@ -15,7 +15,7 @@ from screening.records import bulk
 from screening.records.history import History, load_facts
 from screening.records.models import Account, Erasure, Fact, Person, Revision, Screening, Site
 from screening.records.models.facts import FAMILY, MILLISECOND, SYSTEM
-from screening.records.services import locks, sampling, trail
+from screening.records.services import locks, sampling
 from screening.records.services.errors import Gone
 from screening.records.services.rows import Rows
 
@@ -62,7 +62,8 @@ class Ledger:
         # Later than all that they hold, even if the clock has stepped back.
         changes = (person.changed_at + MICROSECOND for person in self.people.values())
         self.now = max([timezone.now(), *changes])
-        self.id = uuid4()
+        # Its facts' ids count on from here, so that they share a page of each index.
+        self.first_id = uuid4().int
         self.added: list[Fact] = []
         self.new_screenings: dict[UUID, Screening] = {}
         self.new_revisions: list[Revision] = []
@@ -78,7 +79,7 @@ class Ledger:
         """Or whomever they are merged into. The row is as it was before anything was added."""
         if (person := self.people.get(person_id)) is None:
             raise Gone
-        return self.people[person.merged_into_id] if person.merged_into_id else person
+        return self.people[into] if (into := person.merged_into_id) else person
 
     def history(self, person_id: UUID) -> History:
         pk = self.person(person_id).pk
@@ -88,8 +89,8 @@ class Ledger:
 
     def facts_of(self, person_id: UUID) -> list[Fact]:
         """In no order. Quicker than their history, for most people."""
-        facts = self.facts[self.person(person_id).pk]
-        is_merged = any(fact.kind == "merged" for fact in facts)
+        facts = self.facts[self.person(person_id).id]
+        is_merged = "merged" in [fact.kind for fact in facts]
         return self.history(person_id).facts if is_merged else facts
 
     def zone(self, site_id: int | None) -> ZoneInfo:
@@ -114,8 +115,8 @@ class Ledger:
 
     def open_record(self, person: Person) -> None:
         """For an unsaved row with an id and a site. Their facts give the rest."""
-        self.people[person.pk] = person
-        self.stored[person.pk], self.facts[person.pk] = [], []
+        pk = person.id
+        self.people[pk], self.stored[pk], self.facts[pk] = person, [], []
 
     def record_for(self, person_id: UUID, data: dict[str, Any]) -> UUID:
         """A fact goes on the record of what it is about, so that an unmerge keeps both together."""
@@ -131,7 +132,7 @@ class Ledger:
     def time_of(self, person_id: UUID, origin: Origin, seen: datetime | None) -> datetime:
         """After all that its author had seen, whatever her clock says."""
         at = origin.at or self.now
-        at -= timedelta(microseconds=at.microsecond % 1000)
+        at -= at.microsecond % 1000 * MICROSECOND
         if origin.is_backdated or seen is None:
             return at
         facts, phone = self.facts_of(person_id), origin.author.phone_id
@@ -141,30 +142,33 @@ class Ledger:
         return max(fact.happened_at for fact in known) + MILLISECOND
 
     def add(self, kind: str, person_id: UUID, origin: Origin, /, **data: Any) -> Fact:
-        pk, kept = origin.id or bulk.beside(self.id, uuid4()), self.person(person_id).pk
-        record = self.record_for(person_id, data) if kind != "chosen" else kept
+        pk, kept = origin.id or UUID(int=self.first_id + len(self.added)), self.person(person_id)
+        record = self.record_for(person_id, data) if kind != "chosen" else kept.id
         seen = origin.seen or (None if origin.at else self.now)
         at = self.time_of(person_id, origin, seen)
         if kind == "referred":
             data["referral"] = str(pk)
-        author, day = origin.author, origin.day or self.day_of(origin.at or at, person_id)
+        author, day = origin.author, origin.day or self.day_at(origin.at or at, kept.site_id)
         values = (pk, record, kind, data, *author, at, day, self.now, seen, origin.held)
         fact = bulk.from_values(Fact, values)
         self.facts[record].append(fact)
         self.added.append(fact)
-        self.histories.pop(kept, None)
+        if self.histories:
+            self.histories.pop(kept.id, None)
         return fact
 
-    def store(self) -> None:
+    def close(self) -> Rows:
+        """Works out all that will be written. Nothing may be added afterwards."""
         for check, chance in sampling.draws(self):
             # Straight after its check, so that a referral that is still on its way ends it.
             at, today = check.happened_at + MILLISECOND, self.today(check.person_id)
             origin = Origin(THE_SYSTEM, at=at, day=today, is_backdated=True)
             about = {"screening": check.data["screening"], "probability": chance}
             self.add("drawn", check.person_id, origin, **about)
-        if self.added or self.flags:
-            Rows(self).write()
-            trail.write_entries(self)
+        return Rows(self)
+
+    def store(self) -> None:
+        self.close().write()
 
 
 @contextmanager

@@ -20,7 +20,7 @@ from screening.records.models import Account, Person, Site
 from screening.records.services import locks
 from screening.records.services.errors import Gone, Refused, UnseenEmergency
 from screening.records.services.ledger import Ledger, Origin, author_of, ledger_of
-from screening.records.summaries import COLUMNS
+from screening.records.summaries import DETAIL_COLUMNS
 from screening.records.unseen import is_emergency
 
 BATCH = 2000
@@ -68,11 +68,7 @@ def open_record(ledger: Ledger, person_id: UUID, site_id: int | None) -> None:
 
 
 def details_in(person: Person) -> dict[str, Any]:
-    data = {
-        name: getattr(person, COLUMNS.get(name, name))
-        for names in DETAILS.values()
-        for name in names
-    }
+    data = dict(zip(DETAIL_COLUMNS, map(vars(person).get, DETAIL_COLUMNS.values()), strict=True))
     return data | age_data(person.birth_date, person.stated_age, person.stated_age_on)
 
 

@@ -21,6 +21,7 @@ from screening.records.models import (
     Verification,
 )
 from screening.records.models.people import new_stamp
+from screening.records.services import trail
 from screening.records.summaries import Fields
 from screening.records.verification import verifications_of
 from screening.results.result import Status
@@ -48,14 +49,11 @@ class Summary:
         merged = {other for record in records for other in merges_among(facts[record])}
         self.histories = [History(pk, facts) for pk in records if pk not in merged]
         for history in self.histories:
-            pk = history.person_id
-            for record in history.records:
-                self.people[record] = summaries.NO_STEPS | {
-                    "status": "merged",
-                    "merged_into_id": pk,
-                }
-            self.people[pk] = summaries.person_of(history)
-            site_id = self.people[pk].get("site_id", people[pk].site_id)
+            pk, *others = history.records
+            person = self.people[pk] = summaries.person_of(history)
+            for other in others:
+                self.people[other] = summaries.NO_STEPS | {"status": "merged", "merged_into_id": pk}
+            site_id = person["site_id"] if "site_id" in person else people[pk].site_id
             self.screenings |= summaries.screenings_of(history, site_id)
             referrals = summaries.referrals_of(history, site_id)
             self.referrals |= referrals
@@ -96,7 +94,7 @@ def set_fields(row: Any, fields: Fields) -> None:
 class Rows:
     def __init__(self, ledger: "Ledger") -> None:
         self.ledger = ledger
-        kept = {ledger.person(fact.person_id).pk for fact in ledger.added}
+        kept = {ledger.person(pk).id for pk in {fact.person_id for fact in ledger.added}}
         kept |= {UUID(fact.data["other"]) for fact in ledger.added if fact.kind == "merged"}
         people = ledger.people
         records = [pk for pk, person in people.items() if (person.merged_into_id or pk) in kept]
@@ -106,6 +104,8 @@ class Rows:
         self.revisions = {(each.screening_id, each.number): each for each in ledger.new_revisions}
 
     def write(self) -> None:
+        if not (self.ledger.added or self.ledger.flags):
+            return
         self.write_people()
         bulk.insert(self.ledger.added)
         scored = [*self.add_screenings(), *self.change_screenings()]
@@ -119,6 +119,7 @@ class Rows:
         self.flag_contradictions()
         self.reconsider_duplicates()
         add_flags(self.ledger.flags)
+        trail.write_entries(self.ledger)
 
     def write_people(self) -> None:
         new, changes = [], {}
@@ -126,7 +127,7 @@ class Rows:
             person = self.ledger.people[pk]
             if person._state.adding:
                 new.append(person)
-                fields = fields | {"changed_at": self.ledger.now}
+                fields["changed_at"] = self.ledger.now
             else:
                 steps = {name: getattr(person, name) for name in summaries.NO_STEPS}
                 fields = differences(self.before.people[pk] | steps, fields)

@@ -21,23 +21,22 @@ OLDEST = timedelta(table.MONTHS_3)
 
 def draws(ledger: "Ledger") -> list[tuple[Fact, float]]:
     """The facts of those new checks that are drawn, each with the chance that it had."""
+    site_ids = {person.site_id for person in ledger.people.values()} - {None}
+    found = bulk.select(Site, "id", site_ids if ledger.new_screenings else ())
+    sites: dict[int | None, Site] = {site.pk: site for site in found if site.sample_share}
+    if not sites:
+        return []
     new = {
         str(screening.pk)
         for screening in ledger.new_screenings.values()
         if screening.form == MAIN.slug and screening.source != Screening.Source.FAMILY
     }
-    facts = [
-        fact
+    return [
+        (fact, site.sample_share)
         for fact in ledger.added
         if fact.kind == "screened" and fact.data["screening"] in new
         if fact.data["revision"] == 1 and fact.data["advice"] in NOT_SENT
-    ]
-    site_ids = {ledger.person(fact.person_id).site_id for fact in facts} - {None}
-    sites: dict[int | None, Site] = {site.pk: site for site in bulk.select(Site, "id", site_ids)}
-    return [
-        (fact, site.sample_share)
-        for fact in facts
-        if (site := sites.get(ledger.person(fact.person_id).site_id)) and site.sample_share
+        if (site := sites.get(ledger.person(fact.person_id).site_id))
         if random.random() < site.sample_share
         and ledger.today(fact.person_id) - fact.day <= OLDEST
         and may_be_invited(ledger, fact, str(site.sample_since))

@@ -188,6 +188,14 @@ def test_ticks_add_to_the_summary_column_and_none_of_these_adds_nothing(score):
         ("Personality change", "warning_signs___personality"),
         ("Suicidal thoughts", "urgent_signs"),
         ("Stroke symptoms", "urgent_signs"),
+        ("Signos de alerta", "urgent_signs"),
+        ("Fits", "urgent_signs"),
+        ("Any seizure?", "urgent_signs"),
+        ("Confusión", "urgent_signs"),
+        ("Face drooping", "urgent_signs"),
+        ("Head injury", "urgent_signs"),
+        ("बेहोशी", "urgent_signs"),
+        ("Wandering", "warning_signs"),
         ("histroy", "history"),
         ("onset___weeks", "onset"),
         ("onset_time", "onset"),
@@ -206,7 +214,7 @@ def test_a_column_that_may_raise_the_advice_is_never_passed_over(score, heading,
 
 def test_columns_about_other_things_are_only_named(score):
     others = ["village", "consent", "alcohol", "stroke", "informant_name", "mmse", "_uuid", "start"]
-    others += ["emergency_contact", "number_of_medicines"]
+    others += ["emergency_contact", "number_of_medicines", "conclusion", "visits", "kits"]
     status, _, err = score(lines_of([memory_answers() | dict.fromkeys(others, "a")]))
     assert (status, err.strip()) == (0, f"Ignored columns: {', '.join(others)}.")
 
@@ -381,3 +389,40 @@ def test_a_question_that_stands_again_in_a_group_stops_the_file(score):
     status, _, err = score(lines)
     assert status == 2 and "“place/knows_city” looks like knows_city" in err
     assert score(lines, "--ignore", "place/knows_city")[0] == 0
+
+
+@pytest.mark.parametrize("sheets", [1, 2])
+def test_a_sign_or_an_answer_beyond_a_workbooks_last_heading_is_not_passed_over(score, sheets):
+    header, well = lines_of([memory_answers()])
+    beside = ["stroke_signs", "Drove unsafely", "yes", 5, "Much worse", "Came with her son", None]
+    lines = [header, *([*well, None, cell] for cell in beside)]
+    _, results, _ = score(xlsx_bytes(lines, *[[header]] * (sheets - 1)))
+    assert [each["status"] for each in results] == ["urgent", *["invalid"] * 4, *["scored"] * 2]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        *("iqcode_1_2", "iqcode_1.1", "g/iqcode_1_001", "iqcode_1b", "wife_iqcode_1", "iqcode2_1"),
+        *("iqcode_17", "Finding things that were moved (son)", "Which month are we in? 2nd try"),
+    ],
+)
+def test_a_second_answer_to_a_question_stops_the_file(score, heading):
+    status, _, err = score(well_but(heading, [5]))
+    assert status == 2 and "in a row of their own" in err
+
+
+def test_remarks_on_an_answer_and_sums_are_no_second_answer(score):
+    others = dict.fromkeys(["iqcode_1_notes", "iqcode_mean", "IQCODE-16 total", "District"], "a")
+    assert score(lines_of([memory_answers() | others]))[0] == 0
+
+
+def test_a_second_informants_item_does_not_stand_in_for_a_missing_one(score):
+    header = ["iqcode_1_2" if name == "iqcode_12" else name for name in HEADER]
+    assert "lacks: iqcode_12" in score([header, *BODY])[2]
+
+
+def test_m_is_not_taken_for_male_under_genero(score):
+    header, row = lines_of([memory_answers(sex="M")])
+    header[header.index("sex")] = "Género"
+    assert "M may be male or female" in score([header, row])[2]

@@ -1,3 +1,4 @@
+from copy import deepcopy
 from datetime import date, timedelta
 from uuid import UUID
 from zoneinfo import ZoneInfo
@@ -12,8 +13,8 @@ from modeling.tables import Limits
 from questionnaires.validation import check
 from screening import jobs
 from screening.imports import plan, work
-from screening.imports.dates import read_date
 from screening.imports.register import derived_id
+from screening.reading.dates import read_date
 from screening.records import services
 from screening.records.models import AuditEvent, Job, Person, Screening
 from tests.support.answers import memory_answers, risk_answers
@@ -101,7 +102,8 @@ def test_errors_are_named_by_row_and_cell_and_the_rest_is_imported(desk, site):
 def test_uploading_twice_doubles_nothing_in_any_order_or_format(desk, site):
     rows = [paper(), paper(taken_on="2026-12-25", age=83), paper("Ravi"), paper("ravi ")]
     first, second = (desk.preview(as_csv(*rows), site.pk) for _ in range(2))
-    assert problems(first) == {(5, ""): "It repeats row 4, so it is counted once."}
+    way_out = "If they are two people, give each a household or a village."
+    assert problems(first) == {(5, ""): f"It repeats row 4, so it is counted once. {way_out}"}
 
     assert first.confirm().path == first.confirm().path
     assert "0 New people 0 New screenings 4 Rows already here" in second.confirm().text
@@ -192,7 +194,8 @@ def test_a_reviewer_cannot_import_to_another_site_or_onto_its_people(site, revie
 
 
 def test_a_cancelled_import_is_finished_by_uploading_again(desk, site, monkeypatch):
-    file, store = as_csv(*(paper(f"Person {number}") for number in range(5))), work.store
+    file = as_csv(*(paper(f"Person {number}") for number in range(5)))
+    store = services.ImportDraft.store
     monkeypatch.setattr(plan, "BATCH", 2)
 
     def store_then_cancel(*arguments):
@@ -200,13 +203,38 @@ def test_a_cancelled_import_is_finished_by_uploading_again(desk, site, monkeypat
         return store(*arguments)
 
     with monkeypatch.context() as patch:
-        patch.setattr(work, "store", store_then_cancel)
+        patch.setattr(services.ImportDraft, "store", store_then_cancel)
         cancelled = desk.preview(file, site.pk).confirm().text
     assert "are kept" in cancelled
     assert "New people: 2 · New screenings: 2" in cancelled
     assert stored() == (2, 2)
     desk.preview(file, site.pk).confirm()
     assert stored() == (5, 5)
+
+
+def test_like_answers_on_two_near_days_are_both_taken_however_far_apart_their_rows(
+    desk, site, monkeypatch
+):
+    monkeypatch.setattr(plan, "BATCH", 1)
+    file = as_csv(paper(), paper("Ravi"), paper(taken_on="2026-07-05"))
+    assert "The import is finished" in desk.preview(file, site.pk).confirm().text
+    assert stored() == (2, 3)
+
+
+@pytest.mark.parametrize("meanwhile", ["stored", "erased"])
+def test_a_draft_gives_way_to_what_has_happened_since(desk, site, monkeypatch, meanwhile):
+    store = services.ImportDraft.store
+
+    def store_second(draft):
+        store(services.ImportDraft(deepcopy(draft.batch), draft.rows[:1]))
+        if meanwhile == "erased":
+            services.erase(people=Person.objects.all(), actor=None)
+        store(draft)
+
+    preview = desk.preview(as_csv(paper(), paper("Ravi")), site.pk)
+    monkeypatch.setattr(services.ImportDraft, "store", store_second)
+    assert "The import is finished" in preview.confirm().text
+    assert stored() == ((1, 1) if meanwhile == "erased" else (2, 2))
 
 
 def test_an_unusable_file_is_refused_with_its_cause(desk, site, monkeypatch):

@@ -1,17 +1,20 @@
 """Registers as clerks lay them out, and as spreadsheets spoil them."""
 
 import re
+from datetime import timedelta
 from unittest.mock import patch
 
 import pytest
 
 from screening.imports import work
+from screening.imports.columns import headings_for
+from screening.imports.forms import NOTHING
 from screening.records import services
-from screening.records.models import Person, Screening
+from screening.records.models import Person, Screening, Site
 from tests.screening.imports.test_asking import answer, as_csv, paper, people
 from tests.support.factories import PersonFactory, VillageFactory
 from tests.support.jobs import run_waiting_jobs
-from tests.support.spreadsheets import xlsx_bytes
+from tests.support.spreadsheets import lines_of, xlsx_bytes
 
 pytestmark = pytest.mark.review
 
@@ -162,14 +165,14 @@ def test_two_imports_never_add_to_a_site_at_once(desk, site, monkeypatch):
     previews = [desk.preview(file, site.pk) for file in files]
     paths = [re.search(r'action="([^"]+/confirm/)"', each.html)[1] for each in previews]
     _first, second = (desk.start(path) for path in paths)
-    store = work.store
+    store = work.store_all
 
-    def store_after_the_other(*arguments):
-        monkeypatch.setattr(work, "store", store)
+    def store_after_the_other(*arguments, **options):
+        monkeypatch.setattr(work, "store_all", store)
         run_waiting_jobs()
-        store(*arguments)
+        store(*arguments, **options)
 
-    monkeypatch.setattr(work, "store", store_after_the_other)
+    monkeypatch.setattr(work, "store_all", store_after_the_other)
     run_waiting_jobs()
 
     assert "Another import is adding to this site" in desk.page(second.path).text
@@ -225,3 +228,52 @@ def test_a_record_that_was_merged_into_another_sites_does_not_stop_an_import(des
     with patch("screening.records.services.mistakes.check_mergeable"):  # As it allows a held one.
         services.merge(kept=PersonFactory(), other=guessed, actor=reviewer)
     assert "1 New people 1 New screenings" in desk.preview(as_csv(paper()), site.pk).text
+
+
+def test_an_urgent_sign_beyond_the_last_heading_is_announced(desk, site):
+    header, row = lines_of([paper()])
+    text = desk.preview(xlsx_bytes([header, [*row, "stroke_signs"]]), site.pk).text
+    assert "0 New screenings" in text and "has an urgent sign" in text
+
+
+@pytest.mark.parametrize("since", ["renamed", "erased"])
+def test_a_listed_person_who_was_a_workers_record_is_never_imported_afresh(desk, site, since):
+    sita, file = PersonFactory(site=site, name="Sita Devi"), b"name,age\nSita Devi,82"
+    desk.preview(file, site.pk, "people").confirm()
+    if since == "renamed":
+        services.change_details(person=sita, changes={"name": "Gita Bai"}, actor=None)
+    else:
+        services.erase(people=Person.objects.all(), actor=None)
+    with patch.object(Site, "today", return_value=site.today() + timedelta(days=1)):
+        text = desk.preview(file, site.pk, "people").text
+    assert "0 New people" in text and "nothing new" in text
+
+
+def test_two_of_one_name_are_told_apart_by_their_husbands_names(desk, site):
+    file = b"Name,Husband's Name,Age\nKamla,Ram,70\nKamla,Shyam,70"
+    assert "2 New people" in desk.preview(file, site.pk, "people").text
+
+
+@pytest.mark.parametrize(
+    ("heading", "word"), [("ReviewState", "rejected"), ("_validation_status", "Not Approved")]
+)
+def test_a_rejected_submission_gives_way_to_the_one_that_replaced_it(desk, site, heading, word):
+    rows = paper(**{heading: word}), paper(urgent_signs="yes", **{heading: "approved"})
+    desk.preview(as_csv(*rows), site.pk).confirm()
+    assert Screening.objects.get().advice == "urgent"
+
+
+def test_an_urgent_sign_in_a_row_with_a_surplus_cell_is_announced(desk, site):
+    file = as_csv(paper(remark="a-b", urgent_signs="stroke_signs")).replace(b"a-b", b"a,b")
+    assert "has an urgent sign" in desk.preview(file, site.pk).text
+
+
+def test_urgent_signs_are_not_passed_over_in_a_list_of_people(desk, site):
+    preview = desk.preview(as_csv(paper(urgent_signs="danger")), site.pk, "people")
+    assert "holds urgent signs" in preview.text
+    assert "1 New people" in answer(preview, {"urgent_signs": NOTHING}).text
+
+
+def test_another_persons_name_or_another_days_date_is_not_read_as_the_rows():
+    headings = ["ASHA/Name", "daughter/age", "Age (at diagnosis)", "Date (next visit)"]
+    assert headings_for("memory", {})(headings) == [None] * 4

@@ -6,7 +6,6 @@ import pytest
 from django.test import Client
 
 from screening.operations.logs import JsonFormatter
-from screening.records.models import Journey
 from tests.support.journey import ClientFamily
 
 pytestmark = pytest.mark.django_db
@@ -22,7 +21,7 @@ def log(caplog):
 def test_a_crash_is_logged_without_its_link_or_its_values(log):
     family = ClientFamily(Client(raise_request_exception=False))
     family.start("changes")
-    with mock.patch.object(Journey, "from_db", side_effect=ValueError("Ramkali, 82")):
+    with mock.patch("screening.family.access.kept_until", side_effect=ValueError("Ramkali, 82")):
         assert family.open(f"{family.link}?q=Ramkali").status_code == 500
     lines = [json.loads(line) for line in log.text.splitlines()]
     [error] = [line["error"] for line in lines if "error" in line]

@@ -102,14 +102,14 @@ def test_a_merge_during_an_import_leaves_one_screening_on_the_one_kept(site, rev
     kept, other = PersonFactory(site=site, name="Ramkali"), PersonFactory(site=site, name="Sita")
     file, store = (
         as_csv(person_id=str(other.pk), taken_on="2026-06-25", **memory_answers()),
-        services.store_import,
+        services.ImportDraft.store,
     )
 
-    def merge_first(**batch):
+    def merge_first(draft):
         services.merge(kept=kept, other=other, actor=reviewer)
-        store(**batch)
+        store(draft)
 
-    monkeypatch.setattr(work.services, "store_import", merge_first)
+    monkeypatch.setattr(services.ImportDraft, "store", merge_first)
     Desk(reviewer).preview(file, site.pk).confirm()
     again = Desk(reviewer).preview(file, site.pk)
     if "/confirm/" in again.html:
