@@ -40,6 +40,7 @@ def sample_of(people: pd.DataFrame) -> Sample:
         people.get("referred", pd.Series(False, people.index)).to_numpy(bool),
         people[OUTCOME].to_numpy(float),
         people["probability"].to_numpy(float),
+        np.ones(len(people), int),
     )
 
 

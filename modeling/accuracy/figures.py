@@ -45,7 +45,8 @@ def corrected_accuracy(sample: Sample, positive: np.ndarray) -> Accuracy:
     if sample.shortfall:
         return Accuracy()
     results = positive.astype(int)
-    values, draws = _shares(weighted_table(sample, results, 2)), _posterior(sample, results, DRAWS)
+    values = _shares(weighted_table(sample, results, 2))
+    draws = _posterior(sample, results, DRAWS, prior_by=sample.people)
     return Accuracy(*map(_interval, values, _shares(draws)))
 
 
@@ -62,7 +63,9 @@ def auc(sample: Sample) -> Interval:
     edges = np.quantile(sample.probability[sample.examined], np.arange(1, AUC_BINS) / AUC_BINS)
     bins = np.searchsorted(edges, sample.probability)
     loss = value - _area(weighted_table(sample, bins, AUC_BINS))
-    return _interval(value, np.clip(_area(_posterior(sample, bins, AUC_DRAWS)) + loss, 0, 1))
+    # Only the examined are sure to have a place, and so a probability, of their own.
+    draws = _posterior(sample, bins, AUC_DRAWS, prior_by=sample.examined)
+    return _interval(value, np.clip(_area(draws) + loss, 0, 1))
 
 
 def brier(sample: Sample) -> float:
@@ -90,7 +93,7 @@ def calibration_bands(sample: Sample) -> list[Bin]:
 
 def can_be_told(sample: Sample) -> bool:
     """Where everyone was examined there is nothing to correct, however few they are."""
-    return bool(len(sample)) and (sample.is_complete or not sample.shortfall)
+    return bool(sample.screened) and (sample.is_complete or not sample.shortfall)
 
 
 def weighted_table(sample: Sample, results: np.ndarray, levels: int) -> np.ndarray:
@@ -99,7 +102,7 @@ def weighted_table(sample: Sample, results: np.ndarray, levels: int) -> np.ndarr
     return np.bincount(cells, sample.weights, 2 * levels).reshape(levels, 2)
 
 
-def _posterior(sample: Sample, results: np.ndarray, draws: int) -> np.ndarray:
+def _posterior(sample: Sample, results: np.ndarray, draws: int, prior_by: np.ndarray) -> np.ndarray:
     """Draws of `weighted_table`, without the prior and with it. Seeded, so that they repeat."""
     random, levels = np.random.default_rng(0), int(max(results.max(), 1)) + 1
     tables = np.zeros((2, draws, levels, 2))
@@ -108,10 +111,11 @@ def _posterior(sample: Sample, results: np.ndarray, draws: int) -> np.ndarray:
         seen = members & sample.examined
         cells = 2 * results[seen] + sample.outcome[seen].astype(int)
         counts = np.bincount(cells, minlength=2 * levels).reshape(levels, 2)
-        prior = 0.5 * np.bincount(results[members], minlength=levels) / members.sum()
+        spread = np.bincount(results[members], prior_by[members], levels)
+        prior = 0.5 * spread / spread.sum()
         bare = random.gamma(counts, size=tables.shape[1:])
         shares = np.array([bare, bare + random.gamma(prior[:, None], size=bare.shape)])
-        size = random.gamma(members.sum(), size=(draws, 1, 1))
+        size = random.gamma(sample.count(members), size=(draws, 1, 1))
         tables += size * shares / shares.sum(axis=(-2, -1), keepdims=True)
     return tables
 

@@ -30,18 +30,24 @@ class Level(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Sample:
-    """Arrays with a place for each screened person."""
+    """Arrays with a place for each examined person. The unexamined who are alike may share one."""
 
     # The advice that they were given, which with `referred` decided who was examined.
     advice: np.ndarray
     referred: np.ndarray
     # 1 or 0, and NaN for those who were not examined.
     outcome: np.ndarray
-    # NaN for those who got none.
+    # NaN for those who got none. A shared place has that of any one of its people.
     probability: np.ndarray
+    # How many the place holds.
+    people: np.ndarray
 
-    def __len__(self) -> int:
-        return len(self.outcome)
+    @property
+    def screened(self) -> int:
+        return int(self.people.sum())
+
+    def count(self, members: np.ndarray) -> int:
+        return int(self.people @ members)
 
     def among(self, members: np.ndarray) -> Self:
         """A group has weights of its own, since its people may come more or less readily."""
@@ -76,7 +82,7 @@ class Sample:
     @cached_property
     def strata(self) -> np.ndarray:
         """A number for each advice and referral. One with nobody examined joins its advice."""
-        strata = np.zeros(len(self), dtype=int)
+        strata = np.zeros(len(self.people), dtype=int)
         for number, members in enumerate(self._levels.values()):
             has_both = len(np.unique(self.referred[members & self.examined])) == 2
             strata[members] = 2 * number + (self.referred[members] & has_both)
@@ -86,7 +92,8 @@ class Sample:
     def weights(self) -> np.ndarray:
         """Of the examined, in their order."""
         of_examined = self.strata[self.examined]
-        return np.bincount(self.strata)[of_examined] / np.bincount(of_examined)[of_examined]
+        screened = np.bincount(self.strata, self.people)
+        return screened[of_examined] / np.bincount(of_examined)[of_examined]
 
     @cached_property
     def levels(self) -> list[Level]:
@@ -97,11 +104,11 @@ class Sample:
         return [level for level in self.levels if level.needed]
 
     def _level(self, advice: str, members: np.ndarray) -> Level:
-        screened, examined = int(members.sum()), int(self.examined[members].sum())
+        screened, examined = self.count(members), self.count(members & self.examined)
         others = members & ~self.referred
         of_others = 0
-        if advice != POSITIVE and 2 * others.sum() >= screened:
-            of_others = max(FEWEST_NOT_REFERRED - int(self.examined[others].sum()), 0)
+        if advice != POSITIVE and 2 * self.count(others) >= screened:
+            of_others = max(FEWEST_NOT_REFERRED - self.count(others & self.examined), 0)
         needed = max(FEWEST_EXAMINED - examined, of_others)
         return Level(advice, screened, examined, needed, of_others)
 

@@ -18,27 +18,25 @@ from screening.jobs import JobFailed, Run
 from screening.records import bulk, model_versions
 from screening.records.models import Account, Revision, Site
 from screening.records.models.people import Finding
+from screening.records.models.screenings import NEWEST
 from screening.records.permissions import Permission
-from screening.results.result import Status
 
 BATCH = 500
 
 
 def people_of(run: Run, study: Study) -> Iterator[tuple[Answers, dict[str, Any]]]:
-    first: dict[Any, Any] = {}
-    for person, pk in study.checks.filter(status=Status.SCORED).values_list("person", "pk"):
-        first.setdefault(person, pk)
+    firsts = list(study.firsts.order_by(*NEWEST).values_list("pk", flat=True))
     check = Validator(MAIN.slug).check
     standing = Revision.objects.filter(number=F("screening__revision_number")).order_by("pk")
-    columns = ("advice", "verification__is_referred", "verification__finding")
-    for number, ids in enumerate(bulk.batches(first.values(), BATCH)):
-        run.progress(number * BATCH, len(first))
+    columns = ("advice", "is_referred", "finding")
+    for number, ids in enumerate(bulk.batches(firsts, BATCH)):
+        run.progress(number * BATCH, len(firsts))
         rows = standing.filter(screening__in=ids).values_list(
             "answers", *(f"screening__{name}" for name in columns)
         )
         for answers, advice, is_referred, finding in rows:
             outcome = int(finding == Finding.DEMENTIA) if finding else None
-            others = {"advice": advice, "referred": int(bool(is_referred)), OUTCOME: outcome}
+            others = {"advice": advice, "referred": int(is_referred), OUTCOME: outcome}
             yield check(answers).answers, others
 
 

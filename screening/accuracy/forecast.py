@@ -36,7 +36,7 @@ def outlooks(site: Site) -> list[Outlook]:
     """At the pace of the last three months. Empty if nobody was screened in them."""
     today = today_at(site)
     recent = Study(site, today - timedelta(MONTHS_3 - 1), today)
-    if not len(recent.sample):
+    if not recent.sample.screened:
         return []
     begun = Study(site).checks.aggregate(day=Min("taken_on"))["day"]
     months = min(max((today - begun).days + 1, FEWEST_DAYS), MONTHS_3) / MONTH_DAYS

@@ -59,7 +59,7 @@ def measures(sample: Sample) -> list[dict[str, Any]]:
 
 
 def group_row(name: str, sample: Sample) -> dict[str, Any]:
-    row: dict[str, Any] = {"name": name, "screened": len(sample)}
+    row: dict[str, Any] = {"name": name, "screened": sample.screened}
     row["examined"] = int(sample.examined.sum())
     if sample.shortfall or len(sample.levels) < 2:
         return row | {"needed": sum(level.needed for level in sample.levels) or FEWEST_EXAMINED}
@@ -111,7 +111,7 @@ def results(study: Study) -> dict[str, Any]:
         "intake": study.intake(),
         "branches": study.branches(),
         "examined": int(sample.examined.sum()),
-        "blind": int(study.column("is_blind", bool).sum()),
+        "blind": sample.count(study.column("is_blind", bool)),
         "fewest": FEWEST_EXAMINED,
     }
     if not study.is_enough:

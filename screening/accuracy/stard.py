@@ -4,21 +4,21 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from django.db.models import Max, Min
+from django.db.models import Max, Min, QuerySet
 from django.template.loader import render_to_string
 from django.utils import translation
 from django.utils.translation import gettext as _
 
 from screening.accuracy import presenters
-from screening.accuracy.study import Study
-from screening.records.models import Revision
+from screening.accuracy.study import EXAMINED, Study
+from screening.records.models import Revision, Screening
 from screening.records.models.people import Finding
 from screening.records.models.places import today_at
 from screening.results.pdf import html_to_pdf
 
 
-def quartiles(values: np.ndarray) -> str:
-    if not (known := values[~np.isnan(values)]).size:
+def quartiles(checks: QuerySet[Screening], name: str) -> str:
+    if not (known := list(checks.exclude(**{name: None}).values_list(name, flat=True))):
         return "–"
     low, middle, high = (f"{each:.4g}" for each in np.quantile(known, [0.25, 0.5, 0.75]))
     return f"{middle} ({low}–{high})"
@@ -26,12 +26,15 @@ def quartiles(values: np.ndarray) -> str:
 
 def baseline(study: Study) -> list[list[Any]]:
     """Each row is a label, then the screened, then the examined."""
-    examined, age = study.sample.examined, study.column("age", float)
+    sample, firsts = study.sample, study.firsts
     return [
-        [_("People"), f"{len(examined):,}", f"{examined.sum():,}"],
-        [_("Age: median (quartiles)"), quartiles(age), quartiles(age[examined])],
+        [_("People"), f"{sample.screened:,}", f"{sample.examined.sum():,}"],
+        [
+            _("Age: median (quartiles)"),
+            *(quartiles(each, "age") for each in (firsts, firsts.filter(EXAMINED))),
+        ],
         *(
-            [name, f"{members.sum():,}", f"{members[examined].sum():,}"]
+            [name, f"{sample.count(members):,}", f"{sample.count(members & sample.examined):,}"]
             for name, members in study.groups()
         ),
     ]
@@ -51,7 +54,7 @@ def report_pdf(study: Study) -> bytes:
         "chances": [f"{100 * chance:g}%" for chance in sorted(chances)],
         "baseline": baseline(study),
         "findings": [(Finding(value).label, count) for value, count in findings.most_common()],
-        "days_to_finding": quartiles(study.column("days_to_finding", float)),
-        "without_probability": len(study.sample) - len(study.sample.with_a_probability),
+        "days_to_finding": quartiles(study.firsts, "days_to_finding"),
+        "without_probability": study.sample.screened - study.sample.with_a_probability.screened,
     }
     return html_to_pdf(render_to_string("review/accuracy/report.html", context))

@@ -1,36 +1,24 @@
 """A site's checks in a period, one a person, with what became of each."""
 
-from collections import Counter
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from django.conf.locale import LANG_INFO
-from django.db.models import QuerySet, TextField
-from django.db.models.functions import Cast
+from django.db.models import Count, Min, Q, QuerySet
 from django.utils.translation import gettext as _
 
 from modeling.accuracy.sample import Sample
-from screening.instruments import MAIN
 from screening.records import bulk
 from screening.records.models import Screening, Site
 from screening.records.models.people import Finding
+from screening.records.models.screenings import IS_STUDIED, STUDIED
 from screening.results.result import Advice, Status
 
 LEVELS = (Advice.SEE_DOCTOR, Advice.FOLLOW_UP, Advice.NO_SIGNS)
-COLUMNS: dict[str, Any] = {
-    # As text, since making a UUID of each would take most of the page's time.
-    "person": Cast("person", TextField()),
-    **{name: name for name in ("status", "advice", "probability", "age", "sex", "language")},
-    "schooling": "person__education_years",
-    **{
-        name: f"verification__{name}"
-        for name in ("is_referred", "draw_probability", "has_declined")
-    },
-    **{name: f"verification__{name}" for name in ("finding", "days_to_finding", "is_blind")},
-}
+EXAMINED = Q(finding__gt="")
 
 
 def language_name(code: str) -> str:
@@ -63,32 +51,54 @@ class Study:
 
     @property
     def checks(self) -> QuerySet[Screening]:
-        """Families who come by a link chose to, and are never drawn, so theirs are no part."""
-        return (
-            Screening.objects.filter(site=self.site, form=MAIN.slug)
-            .filter(taken_on__range=(self.start or date.min, self.end or date.max))
-            .exclude(source=Screening.Source.FAMILY)
-            .exclude(review_state=Screening.Review.REJECTED)
-            .order_by("taken_on", "received_at")
+        days = (self.start or date.min, self.end or date.max)
+        return Screening.objects.filter(IS_STUDIED, site=self.site, taken_on__range=days)
+
+    @property
+    def _is_first(self) -> Q:
+        is_no_repeat = Q(previous_on=None) | Q(previous_on__lt=self.start or date.min)
+        return is_no_repeat & Q(status=Status.SCORED)
+
+    @property
+    def firsts(self) -> QuerySet[Screening]:
+        """Each person's first scored check, which is the one that counts."""
+        return self.checks.filter(self._is_first)
+
+    @cached_property
+    def _tally(self) -> dict[str, np.ndarray]:
+        """Alike checks are counted together. The examined must be alike in probability too."""
+        first = self._is_first
+        counts = {
+            "checks": Count("*"),
+            "firsts": Count("status", filter=first),
+            "with_probability": Count("probability", filter=first),
+            "lowest": Min("probability", filter=first),
+        }
+        unexamined = self.checks.filter(finding="").values(*STUDIED)
+        examined = self.checks.filter(EXAMINED).values(*STUDIED, "probability")
+        columns = [*STUDIED, *counts]
+        one, other = (
+            each.annotate(**counts).values_list(*columns) for each in (unexamined, examined)
         )
+        # As the database gives them, since Django's conversions are slow.
+        rows = bulk.rows(*one.union(other, all=True).query.sql_with_params())
+        return dict(zip(columns, np.array(rows, object).reshape(-1, len(columns)).T, strict=True))
 
     @cached_property
-    def _rows(self) -> list[tuple[Any, ...]]:
-        """As the database gives them, since Django's conversions are slow."""
-        return bulk.rows(*self.checks.values_list(*COLUMNS.values()).query.sql_with_params())
-
-    @cached_property
-    def _columns(self) -> dict[str, np.ndarray]:
-        first: dict[str, tuple[Any, ...]] = {}
-        for row in self._rows:
-            if row[1] == Status.SCORED:
-                first.setdefault(row[0], row)
-        table = np.array(list(first.values()), dtype=object).reshape(-1, len(COLUMNS))
-        return dict(zip(COLUMNS, table.T, strict=True))
+    def _places(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each place in the sample: its row of the tally, its probability and its people."""
+        firsts, known = (self._tally[name].astype(int) for name in ("firsts", "with_probability"))
+        # Each row comes twice: for those with a probability, and for those without.
+        rows, people = np.tile(np.arange(len(firsts)), 2), np.append(known, firsts - known)
+        probability = np.append(self._tally["lowest"].astype(float), np.full(len(firsts), np.nan))
+        is_examined = self._tally["finding"].astype(bool)[rows]
+        places = np.where(is_examined, people, people > 0)
+        people = np.where(is_examined, 1, people)
+        return rows.repeat(places), probability.repeat(places), people.repeat(places)
 
     def column(self, name: str, kind: type = object) -> np.ndarray:
-        """As floats, what is unknown is NaN. As booleans, it is false."""
-        return self._columns[name].astype(kind)
+        """By the sample's places. As floats, what is unknown is NaN. As booleans, it is false."""
+        return self._tally[name].astype(kind)[self._places[0]]
 
     @cached_property
     def sample(self) -> Sample:
@@ -97,7 +107,7 @@ class Study:
             self.column("advice", str),
             self.column("is_referred", bool),
             np.where(self.column("finding", bool), is_case, np.nan),
-            self.column("probability", float),
+            *self._places[1:],
         )
 
     @property
@@ -106,26 +116,27 @@ class Study:
 
     def intake(self) -> dict[str, int]:
         """From all checks down to the people who count."""
-        statuses = Counter(row[1] for row in self._rows)
+        checks, statuses = self._tally["checks"].astype(int), self._tally["status"].astype(str)
+        counts = {status: int(checks @ (statuses == status)) for status in Status.values}
         return {
-            "checks": len(self._rows),
-            "urgent": statuses[Status.URGENT],
-            "insufficient": statuses[Status.INSUFFICIENT],
-            "repeats": statuses[Status.SCORED] - len(self.sample),
-            "people": len(self.sample),
+            "checks": sum(counts.values()),
+            "urgent": counts[Status.URGENT],
+            "insufficient": counts[Status.INSUFFICIENT],
+            "repeats": counts[Status.SCORED] - self.sample.screened,
+            "people": self.sample.screened,
         }
 
     def branches(self) -> list[Branch]:
         sample = self.sample
         marks = (
-            np.ones(len(sample), bool),
+            np.ones_like(sample.examined),
             sample.referred,
             *(self.column(name, bool) for name in ("draw_probability", "has_declined")),
             sample.examined,
             sample.outcome == 1,
         )
         return [
-            Branch(advice, *(int(mark[sample.advice == advice].sum()) for mark in marks))
+            Branch(advice, *(sample.count(mark & (sample.advice == advice)) for mark in marks))
             for advice in LEVELS
         ]
 

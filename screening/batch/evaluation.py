@@ -40,7 +40,7 @@ def headline_figures(form: str, model: Model, cohort: Cohort) -> dict[str, Any]:
         },
         "raw": {name: _known(estimate.value) for name, estimate in raw._asdict().items()},
         "model": model.version,
-        "screened": len(sample),
+        "screened": sample.screened,
         "examined": scored.examined,
         "cases": scored.cases,
         "notes": scored.notes,
@@ -54,10 +54,10 @@ def _with_cautions(model: Model, cohort: Cohort) -> Cohort:
             "The model was fitted to the same source. If anyone is in both, these figures flatter "
             "the model."
         )
-    if lacking := len(sample) - len(sample.with_a_probability):
+    if lacking := sample.screened - sample.with_a_probability.screened:
         notes.append(
             "With advice but no probability (under 60, or no schooling given), and so not in the "
-            f"AUC, Brier score or calibration: {lacking:,} of {len(sample):,}."
+            f"AUC, Brier score or calibration: {lacking:,} of {sample.screened:,}."
         )
     if sample.holds_only_the_referred and (sample.is_complete or sample.shortfall):
         notes.append(ONLY_THE_REFERRED)

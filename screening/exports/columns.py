@@ -74,31 +74,31 @@ HARMLESS = [
 
 
 def of_the_examined(**holds: Any) -> Case:
-    return Case(When(**holds, then=Value(1)), When(verification__finding__gt="", then=Value(0)))
+    return Case(When(**holds, then=Value(1)), When(finding__gt="", then=Value(0)))
 
 
 # What `evaluate` and `calibrate` read, and what a study must report.
 VERIFICATION = [
     Column(
         "referred",
-        Case(When(verification__is_referred=True, then=Value(1)), default=Value(0)),
+        Case(When(is_referred=True, then=Value(1)), default=Value(0)),
         _("Referred within six months, other than by an invitation to the accuracy sample."),
         YES_NO,
     ),
     Column(
         "draw_probability",
-        "verification__draw_probability",
+        "draw_probability",
         _("From 0 to 1: their chance of being drawn for the accuracy sample, if they were."),
     ),
     Column(
         "dementia",
-        of_the_examined(verification__finding="dementia"),
+        of_the_examined(finding="dementia"),
         _("By a clinician's signed finding within six months. Empty if there is none."),
         YES_NO,
     ),
     Column(
         "finding_blind",
-        of_the_examined(verification__is_blind=True),
+        of_the_examined(is_blind=True),
         _("The clinician recorded that finding before seeing the scores."),
         YES_NO,
     ),

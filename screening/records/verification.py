@@ -12,14 +12,19 @@ from screening.records.pathway.table import MONTHS_6
 
 WINDOW_DAYS = MONTHS_6
 KINDS = ("drawn", "invitation_declined", "referred", "finding")
+UNVERIFIED: dict[str, Any] = {
+    **dict.fromkeys(("is_referred", "has_declined", "is_blind"), False),
+    **{"draw_probability": None, "finding": "", "days_to_finding": None},
+}
 
 
-def verifications_of(history: History) -> dict[UUID, dict[str, Any]]:
+def verifications_of(history: History, schooling: float | None) -> dict[UUID, dict[str, Any]]:
     facts = [fact for fact in history.live if fact["kind"] in KINDS and "set_aside" not in fact]
-    if not facts:
-        return {}
-    rows = {UUID(pk): verification(history, check, facts) for pk, check in history.checks.items()}
-    return {pk: row | {"screening_id": pk} for pk, row in rows.items() if any(row.values())}
+    return {
+        UUID(pk): (verification(history, check, facts) if facts else UNVERIFIED)
+        | {"schooling": schooling}
+        for pk, check in history.checks.items()
+    }
 
 
 def verification(history: History, check: Check, facts: list[FlatFact]) -> dict[str, Any]:

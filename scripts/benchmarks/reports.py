@@ -26,6 +26,17 @@ SYLLABLES = [first + second for first in "bdgjklmnprst" for second in "aiu"]
 DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
 # At the larger size. The smaller shows whether memory stays flat.
 EXPORT_SECONDS = {"csv": 10, "xlsx": 40, "fhir": 60}
+# `demo` examines only the referred, which is too little to correct by.
+EXAMINE_A_SAMPLE = """
+from screening.accuracy.study import Study
+from screening.records import services
+admin = Account.objects.get(username="demo-admin")
+others = Study(Site.objects.get(pk=1)).firsts.filter(is_referred=False).order_by("-taken_on")
+for advice in ("follow_up", "no_signs"):
+    for number, check in enumerate(others.filter(advice=advice)[:200]):
+        found = "none" if number % 20 else "dementia"
+        services.record_finding(person=check.person, finding=found, signed=True, actor=admin)
+"""
 
 
 def meanwhile(work: Callable[[], Page], probe: Callable[[], Any]) -> tuple[Page, float, list[Any]]:
@@ -132,9 +143,15 @@ def monthly_report(desk: RemoteDesk, where: str) -> Figure:
     return Figure(f"monthly report, {where}", taken, "s")
 
 
-def accuracy_page(desk: RemoteDesk, where: str) -> Figure:
-    """Over all of one site's checks, a fifth of the whole."""
-    times = [seconds(partial(desk.page, "/staff/accuracy/1/")) for _ in range(21)][1:]
+def accuracy_page(server: Server, desk: RemoteDesk, where: str) -> Figure:
+    """Over all of one site's checks, a fifth of the whole, with every corrected figure."""
+
+    def fetch() -> None:
+        if b'id="bands"' not in desk.get("/staff/accuracy/1/").content:
+            raise RuntimeError("The accuracy page shows no corrected figures.")
+
+    server.python(EXAMINE_A_SAMPLE)
+    times = [seconds(fetch) for _ in range(21)][1:]
     return Figure(f"accuracy page, {where}, p95", 1000 * p95(times), "ms", BUDGET_MS)
 
 
@@ -155,7 +172,7 @@ def measure() -> Iterator[Figure]:
             desk = RemoteDesk(server, "demo-admin", secret)
             if size == DISTRICT:
                 yield dashboard(desk, where)
-                yield accuracy_page(desk, where)
+                yield accuracy_page(server, desk, where)
                 yield monthly_report(desk, where)
             yield from exports(server, desk, size)
             phone = SyncClient.over_http(server.url, "demo-worker-2", secret)

@@ -18,5 +18,5 @@ def measure() -> Iterator[Figure]:
         yield from clinic.figures(server, secret, where, budget=200)
         desk = RemoteDesk(server, "demo-admin", secret)
         yield replace(reports.dashboard(desk, where), budget=1)
-        yield replace(reports.accuracy_page(desk, where), budget=200)
+        yield replace(reports.accuracy_page(server, desk, where), budget=200)
         yield from reports.export(server, desk, f"CSV export of a fifth of {where}", site=1)

@@ -53,6 +53,8 @@ def restore(path: Path, *, replace: bool, erasures: Path | None) -> Restored:
             migrate()  # so that today's code can read it
             taken_away.add_database()
             credentials = reapplying.current_credentials()
+        elif own_tables():
+            migrate()  # or a table that only an older release has would be left
         for table in own_tables():
             run(f"DROP TABLE {table}" + (" CASCADE" if connection.vendor == "postgresql" else ""))
         fill(backup, manifest)

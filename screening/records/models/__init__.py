@@ -14,7 +14,6 @@ from screening.records.models.places import Facility, Site, Village
 from screening.records.models.referrals import Attempt, Referral
 from screening.records.models.screenings import Flag, Revision, Screening
 from screening.records.models.translations import Translation
-from screening.records.models.verification import Verification
 
 __all__ = [
     "Account",
@@ -44,6 +43,5 @@ __all__ = [
     "StoredFile",
     "Translation",
     "UnplacedFinding",
-    "Verification",
     "Village",
 ]

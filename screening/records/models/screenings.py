@@ -9,7 +9,7 @@ from django.utils import timezone
 from django.utils.translation import gettext_lazy as _
 
 from questionnaires.models import QUESTIONNAIRES
-from screening.instruments import CARE
+from screening.instruments import CARE, MAIN
 from screening.records.models.accounts import Account
 from screening.records.models.indexes import PostgreSQLIndex
 from screening.records.models.labels import display_of
@@ -22,6 +22,15 @@ NEWEST = ["taken_on", "received_at"]
 FILTERED = ["review_state", "advice", "form", "source", "worker"]
 WAITING = models.Q(review_state="new", attention__gt=0)
 IS_A_CHECK = ~models.Q(review_state="rejected") & ~models.Q(form=CARE.slug)
+# Families who come by a link chose to, and are never drawn, so theirs are no part of a study.
+IS_STUDIED = (
+    models.Q(form=MAIN.slug) & ~models.Q(source="family") & ~models.Q(review_state="rejected")
+)
+# All that a study tells its checks apart by.
+STUDIED = [
+    *("finding", "status", "advice", "is_referred", "draw_probability", "has_declined"),
+    *("is_blind", "sex", "schooling", "language"),
+]
 COUNTED_APART = {
     "for_a_doctor": models.Q(advice__in=[Advice.SEE_DOCTOR.value, Advice.URGENT.value]),
     "of_care": models.Q(form=CARE.slug),
@@ -92,6 +101,23 @@ class Screening(models.Model):
     )
     attention = models.PositiveSmallIntegerField(choices=Attention, default=Attention.NONE)
 
+    # What became of it, as far as that bears on whether it was right.
+    # For a need or a concern. Accepting an invitation is not being referred.
+    is_referred = models.BooleanField(default=False)
+    # The chance with which they were drawn for the accuracy sample, if they were.
+    draw_probability = models.FloatField(null=True, blank=True)
+    has_declined = models.BooleanField(default=False)
+    # Signed, and soon enough after the check.
+    finding = models.CharField(max_length=8, blank=True)
+    days_to_finding = models.PositiveSmallIntegerField(null=True, blank=True)
+    # The clinician had not seen the scores.
+    is_blind = models.BooleanField(default=False)
+
+    # So that a study needs no join: the person's years of schooling, and the day of their last
+    # scored check before this one.
+    schooling = models.FloatField(null=True, blank=True)
+    previous_on = models.DateField(null=True, blank=True)
+
     get_source_display = display_of("source")
     get_status_display = display_of("status")
     get_advice_display = display_of("advice")
@@ -121,6 +147,15 @@ class Screening(models.Model):
                 fields=["site", "worker", "advice", "form", "taken_on"],
                 condition=IS_A_CHECK,
                 name="checks_for_charts",
+            ),
+            # SQLite reads the table for any column that an index lacks, even its condition's.
+            models.Index(
+                fields=[
+                    *("site", *STUDIED, "taken_on", "previous_on", "probability"),
+                    *("form", "source", "review_state"),
+                ],
+                condition=IS_STUDIED,
+                name="checks_for_studies",
             ),
             models.Index(
                 fields=["id", "form", "worker", "probability"],

@@ -18,10 +18,10 @@ from screening.records.models import (
     Referral,
     Revision,
     Screening,
-    Verification,
 )
 from screening.records.models.people import new_stamp
 from screening.records.services import trail
+from screening.records.services.repeats import date_repeats
 from screening.records.summaries import Fields
 from screening.records.verification import verifications_of
 from screening.results.result import Status
@@ -59,11 +59,15 @@ class Summary:
             self.referrals |= referrals
             self.examinations |= examinations_of(history, site_id, referrals)
             self.attempts |= summaries.attempts_of(history)
-            self.verifications |= verifications_of(history)
+            self.verifications |= verifications_of(history, person["education_years"])
 
 
 def differences(before: Fields, after: Fields) -> Fields:
     return {name: new for name, new in after.items() if name not in before or before[name] != new}
+
+
+def changes_in(before: dict[UUID, Fields], after: dict[UUID, Fields]) -> dict[UUID, Fields]:
+    return {pk: differences(before[pk], after[pk]) for pk in before if pk in after}
 
 
 def columns_from(revision: Revision, form: str) -> Fields:
@@ -113,7 +117,8 @@ class Rows:
         self.write_rows(Referral, self.before.referrals, self.after.referrals)
         self.write_rows(Examination, self.before.examinations, self.after.examinations)
         self.write_rows(Attempt, self.before.attempts, self.after.attempts)
-        self.write_rows(Verification, self.before.verifications, self.after.verifications)
+        bulk.update(Screening, changes_in(self.before.verifications, self.after.verifications))
+        date_repeats([*self.before.histories, *self.after.histories])
         people = (self.ledger.people[pk] for pk in {each.person_id for each in scored})
         self.ledger.flags.update(flags.doubts_about(scored, people))
         self.flag_contradictions()
@@ -151,6 +156,7 @@ class Rows:
         new = list(self.ledger.new_screenings.values())
         for screening in new:
             set_fields(screening, self.after.screenings[screening.pk])
+            set_fields(screening, self.after.verifications[screening.pk])
             self.take_revision(screening)
             # Drawn here, not from the id, which a phone chooses.
             is_sampled = screening.source != "family" and random.random() < SAMPLED_SHARE
@@ -186,7 +192,7 @@ class Rows:
     def write_rows(self, model: Any, before: dict[UUID, Fields], after: dict[UUID, Fields]) -> None:
         if gone := before.keys() - after.keys():
             model.objects.filter(pk__in=gone).delete()
-        changes = {pk: differences(before[pk], after[pk]) for pk in before if pk in after}
+        changes = changes_in(before, after)
         # A screening has one referral, so the old one lets go of it first.
         relinked = (pk for pk, changed in changes.items() if "screening_id" in changed)
         bulk.update(model, {pk: {"screening_id": None} for pk in relinked})

@@ -15,7 +15,7 @@ from tests.support.districts import accuracy_in_districts, districts
 def sample(*groups):
     """Each group is its advice, whether referred, and how many screened, examined and found."""
     rows = [
-        (advice, referred, float(place < cases) if place < examined else math.nan, 0.1)
+        (advice, referred, float(place < cases) if place < examined else math.nan, 0.1, 1)
         for advice, referred, screened, examined, cases in groups
         for place in range(screened)
     ]
@@ -99,7 +99,7 @@ def test_the_weights_add_up_to_the_screened_and_each_interval_holds_its_figure(s
             for advice, (examined, others, share) in groups.items()
         )
     )
-    assert people.weights.sum() == pytest.approx(len(people))
+    assert people.weights.sum() == pytest.approx(people.screened)
     for value, low, high in figures.corrected_accuracy(people, people.positive):
         assert math.isnan(value) or 0 <= low <= value + 1e-12 <= high + 2e-12 <= 1 + 2e-12
 

@@ -7,7 +7,7 @@ import pytest
 
 from screening.records import sample_settings, services
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Referral, Site, Verification
+from screening.records.models import Fact, Person, Referral, Screening, Site
 from screening.records.services.ledger import Origin, author_of, ledger_of
 from screening.records.services.screenings import made_on
 from tests.support.answers import memory_answers, risk_answers
@@ -56,7 +56,9 @@ def test_nobody_is_drawn_until_an_admin_sets_a_share(site, worker, desk):
     phone.sync().sync()
     invited = [pk for pk in phone.people if phone.steps(pk)[0].step == "invite"]
     assert 18 <= len(invited) <= 42
-    chances = Verification.objects.values_list("draw_probability", flat=True)
+    chances = Screening.objects.exclude(draw_probability=None).values_list(
+        "draw_probability", flat=True
+    )
     assert list(chances) == [0.25] * len(invited)
     assert phone.setup["sites"][0]["clinicians_blind"] is True
 
@@ -116,7 +118,7 @@ def test_they_may_decline_at_once_or_after_accepting_and_are_not_asked_again(sam
     services.record_outcome(referral=referral, outcome="declined", actor=admin)
     assert steps(at_once) == steps(later) == ["repeat"]
     assert Fact.objects.filter(kind="invitation_declined").count() == 1
-    assert set(Verification.objects.values_list("is_referred", "has_declined")) == {(False, True)}
+    assert set(Screening.objects.values_list("is_referred", "has_declined")) == {(False, True)}
 
 
 def test_a_real_need_is_never_taken_for_an_invitation(sampled, admin):
@@ -126,7 +128,7 @@ def test_a_real_need_is_never_taken_for_an_invitation(sampled, admin):
         referral = accept(screening, admin, reason)
         services.record_outcome(referral=referral, outcome="declined", actor=admin)
         assert (referral.is_invitation, steps(screening)[0]) == (False, "offer_again")
-        assert Verification.objects.get(pk=screening.pk).is_referred
+        assert Screening.objects.get(pk=screening.pk).is_referred
 
 
 def test_a_referral_that_follows_the_examination_does_not_make_them_one_of_the_referred(
@@ -136,7 +138,7 @@ def test_a_referral_that_follows_the_examination_does_not_make_them_one_of_the_r
     found = {"finding": "dementia", "signed": True, "referral": accept(screening, admin)}
     services.record_finding(person=screening.person, **found, actor=admin)
     accept(screening, admin, "She has had a fall")
-    assert list(Verification.objects.values_list("is_referred", "finding")) == [(False, "dementia")]
+    assert list(Screening.objects.values_list("is_referred", "finding")) == [(False, "dementia")]
 
 
 def test_her_own_referral_ends_the_invitation_even_if_it_arrives_after_the_draw(sampled, worker):
@@ -163,8 +165,8 @@ def test_only_a_signed_finding_within_six_months_counts(
 ):
     screening = screened(site, days_ago=days_ago)
     services.record_finding(person=screening.person, finding=finding, signed=signed, actor=admin)
-    found = Verification.objects.values_list("finding", "days_to_finding").first()
-    assert found == (counted and (counted, days_ago))
+    found = Screening.objects.values_list("finding", "days_to_finding").get()
+    assert found == ((counted, days_ago) if counted else ("", None))
 
 
 def test_a_finding_follows_its_correction_its_undoing_a_merge_and_an_erasure(site, admin):
@@ -173,7 +175,7 @@ def test_a_finding_follows_its_correction_its_undoing_a_merge_and_an_erasure(sit
         found = {"referral": None, "value": "dementia", "signed": True, "blind": True, "note": ""}
         ledger.add("finding", twin.pk, Origin(author_of(admin)), **found)
     services.merge(kept=screening.person, other=twin, actor=admin)
-    now = Verification.objects.values_list("finding", "is_blind")
+    now = Screening.objects.values_list("finding", "is_blind")
     assert list(now.all()) == [("dementia", True)]
     services.record_finding(person=screening.person, finding="other", signed=True, actor=admin)
     assert list(now.all()) == [("other", False)]
@@ -195,7 +197,7 @@ def test_a_refusal_in_one_round_is_none_in_the_next(sampled, admin):
     )
     second = screened(sampled, person=first.person)
     assert "invite" in steps(second)
-    declined = dict(Verification.objects.values_list("pk", "has_declined"))
+    declined = dict(Screening.objects.values_list("pk", "has_declined"))
     assert declined == {first.pk: True, second.pk: False}
 
 

@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from screening.records import sample_settings, services
 from screening.records.history import history_of
-from screening.records.models import Fact, Person, Phone, Referral, Verification
+from screening.records.models import Fact, Person, Phone, Referral, Screening
 from tests.support.answers import memory_answers
 from tests.support.clinic import DEMENTIA, Clinician, address_of
 from tests.support.console import in_queue, person_page
@@ -141,7 +141,7 @@ def test_asking_an_invited_person_back_leaves_them_in_the_sample(clinician, phon
     phone.sync()
     assert Referral.objects.get().is_invitation
     clinician.sign(clinician.look_up("7K4M3X"), value="mci", next_on=in_days(site, 30))
-    verified = Verification.objects.get()
+    verified = Screening.objects.get()
     assert (verified.is_referred, verified.is_blind, verified.finding) == (False, True, "mci")
 
 
@@ -176,7 +176,7 @@ def test_a_blind_clinician_sees_scores_only_after_signing_unless_it_is_urgent(
     page = clinician.look_up("7K4M3X")
     assert "kept back" in page.text and "IQCODE" not in page.text
     page = clinician.sign(page, value="mci")
-    verified = Verification.objects.filter(screening=referral.screening)
+    verified = Screening.objects.filter(pk=referral.screening_id)
     assert "IQCODE" in page.text and verified.get().is_blind
     clinician.correct(page, **DEMENTIA)
     assert (verified.get().finding, verified.get().is_blind) == ("dementia", False)

@@ -12,7 +12,7 @@ from modeling.tables import TableError
 from screening.operations.backups.removals import Removals
 from tests.support.journey import complete_memory_check
 from tests.support.programme import Admin, Fleet, fill, query, stored_visits
-from tests.support.server import Server
+from tests.support.server import ROOT, Server
 from tests.support.services import Postgres
 from tests.support.sync_client import SyncClient
 
@@ -161,6 +161,13 @@ def test_a_backup_of_older_tables_is_migrated(tmp_path, postgres):
     new = Server(tmp_path / "new", DATABASE_URL=postgres.new_database())
     new.manage("restore", old.back_up())
     assert query(new, "SELECT count(*) FROM django_session") == [(0,)]
+
+
+def test_an_empty_database_of_an_older_release_is_replaced(tmp_path):
+    server = Server(tmp_path)
+    server.manage("migrate", "records", "0017")
+    server.manage("restore", ROOT / "tests/releases/0.2.0/backup.zip")
+    assert query(server, "SELECT 1 FROM records_screening WHERE is_referred")
 
 
 def test_a_bad_row_in_the_list_of_erasures_is_named(tmp_path):

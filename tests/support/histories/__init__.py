@@ -69,3 +69,4 @@ def live(district, steps, restores, cases):
     district.sync_all()
     promises.no_visit_is_lost(district)
     promises.rows_match_their_facts(district.people)
+    promises.a_study_takes_each_persons_first_check(district.site)

@@ -6,9 +6,11 @@ from dataclasses import asdict
 
 from django.db import transaction
 
+from screening.accuracy.study import Study
 from screening.records import lists, summaries
 from screening.records.history import history_of
 from screening.records.models import Attempt, Fact, Flag, Person, Referral, Revision, Screening
+from screening.records.verification import verifications_of
 from tests.support.sync_client import screening_id
 
 PERSON = (
@@ -208,11 +210,23 @@ def no_visit_is_lost(district):
         assert {screening_id(each) for each in phone.sent if "answers" in each} <= stored
 
 
+def a_study_takes_each_persons_first_check(site):
+    """From whichever day it starts."""
+    days = Study(site).checks.values_list("taken_on", flat=True)
+    for start in {None, *days}:
+        study, first = Study(site, start), {}
+        for check in study.checks.filter(status="scored").order_by("taken_on", "received_at", "pk"):
+            first.setdefault(check.person_id, check)
+        assert set(study.firsts) == set(first.values())
+        assert study.sample.screened == len(first)
+
+
 def rows_match_their_facts(people):
     for person in people.filter(merged_into=None):
         history = history_of(person)
         made = [(Person.objects.filter(pk=person.pk), {person.pk: summaries.person_of(history)})]
         made += [(person.screenings, summaries.screenings_of(history, person.site_id))]
+        made += [(person.screenings, verifications_of(history, person.education_years))]
         made += [(person.referrals, summaries.referrals_of(history, person.site_id))]
         for stored, expected in made:
             assert {row.pk for row in stored.all()} == expected.keys()

@@ -47,7 +47,7 @@ def test_those_drawn_are_invited_and_may_say_no(app, office, network):
     assert app.steps("Bina") == ["repeat"]
     sync(app, network)
     assert (app.steps("Asha"), app.steps("Bina")) == (["repeat"], ["repeat"])
-    found = office.rows("screenings", "verification__has_declined", "verification__is_referred")
+    found = office.rows("screenings", "has_declined", "is_referred")
     assert found == [[True, False]] * 2
 
 
