@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from datetime import date
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import BooleanField, ExpressionWrapper, Q
 
 from screening.instruments import MAIN
 from screening.records import bulk
@@ -12,6 +12,8 @@ from screening.records.history import History
 from screening.records.models import Screening
 from screening.records.models.screenings import IS_STUDIED, NEWEST
 from screening.results.result import Status
+
+COUNTS = ExpressionWrapper(IS_STUDIED & Q(status=Status.SCORED), BooleanField())
 
 
 def date_repeats(histories: Iterable[History]) -> None:
@@ -22,7 +24,7 @@ def date_repeats(histories: Iterable[History]) -> None:
     for ids in bulk.batches(people, bulk.MOST_VALUES):
         checks = Screening.objects.filter(person__in=ids, form=MAIN.slug).order_by(*NEWEST, "pk")
         for pk, person, taken_on, previous_on, counts in checks.values_list(
-            "pk", "person", "taken_on", "previous_on", IS_STUDIED & Q(status=Status.SCORED)
+            "pk", "person", "taken_on", "previous_on", COUNTS
         ):
             if previous_on != latest.get(person):
                 changes[pk] = {"previous_on": latest.get(person)}
