@@ -147,7 +147,7 @@ def _calibration(sample: Sample) -> str:
 
 def _summary(group: Sample, rescaled: np.ndarray) -> list[object]:
     return [
-        len(group),
+        group.screened,
         int(np.nansum(group.outcome)),
         figures.auc(group),
         figures.brier(group),
