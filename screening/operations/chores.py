@@ -30,11 +30,19 @@ def tidy(run: jobs.Run) -> None:
     Session.objects.filter(expire_date__lt=now).delete()
     scrub_if_due()
     services.apply_new_rules(run.progress)
-    if connection.vendor == "sqlite":  # PostgreSQL keeps its planner's statistics by itself
-        with connection.cursor() as cursor:
-            # Whole, since a sample misleads the planner. Singly, so that writers get their turn.
-            for table in connection.introspection.table_names(cursor):
-                cursor.execute(f'ANALYZE "{table}"')
+    keep_counts_quick()
+
+
+def keep_counts_quick() -> None:
+    """
+    PostgreSQL counts from an index alone only where the table has been vacuumed since it changed,
+    and by itself waits for a fifth of it to change. SQLite is misled if it analyses only a sample.
+    """
+    command = "ANALYZE" if connection.vendor == "sqlite" else "VACUUM ANALYZE"
+    with connection.cursor() as cursor:
+        # Singly, so that SQLite's writers get their turn.
+        for table in connection.introspection.django_table_names(only_existing=True):
+            cursor.execute(f'{command} "{table}"')
 
 
 class Clock:

@@ -25,6 +25,7 @@ try:
     print("sent", count_in_redis(1))
 except ConnectionError:
     print("refused", count_in_redis(1))"""
+VACUUMED = "SELECT 1 FROM pg_stat_user_tables WHERE relname = 'records_person' AND vacuum_count > 0"
 
 
 def test_behind_pgbouncer_in_transaction_mode(tmp_path):
@@ -38,6 +39,7 @@ def test_behind_pgbouncer_in_transaction_mode(tmp_path):
                 list(pool.map(Server.start, [first, second]))
             assert query(first, "SELECT 1 FROM pg_locks WHERE locktype = 'advisory'") == []
             assert complete_memory_check(second.url).pdf().startswith(b"%PDF")
+            wait_until(lambda: query(first, VACUUMED), "the chores to vacuum")
             assert "people: 1," in first.manage("restore", first.back_up(), "--replace")
         finally:
             first.stop()
