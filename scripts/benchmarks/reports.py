@@ -12,6 +12,7 @@ from typing import Any
 import psutil
 
 from screening.demo.answers import invent
+from screening.reporting.dashboard.page import CHARTS
 from scripts.benchmarks.demo_data import DISTRICT, demo_server, password
 from scripts.benchmarks.figure import Figure, p95, seconds
 from scripts.benchmarks.staff_pages import BUDGET_MS
@@ -23,7 +24,7 @@ from tests.support.sync_client import SyncClient
 SMALL = 20_000
 IMPORTED_ROWS = 20_000
 SYLLABLES = [first + second for first in "bdgjklmnprst" for second in "aiu"]
-DASHBOARDS = ["", "?site=1", "?form=memory&date_from=2001-01-01", "worker/", "diagnoses/"]
+DASHBOARDS = ["?site=1", "?form=memory&date_from=2001-01-01", *(f"{chart}/" for chart in CHARTS)]
 # At the larger size. The smaller shows whether memory stays flat.
 EXPORT_SECONDS = {"csv": 10, "xlsx": 40, "fhir": 60}
 # `demo` examines only the referred, which is too little to correct by.
@@ -51,7 +52,7 @@ def meanwhile(work: Callable[[], Page], probe: Callable[[], Any]) -> tuple[Page,
 
 
 def dashboard(desk: RemoteDesk, where: str) -> Figure:
-    """The slowest p95 of five views (everything, a site, a form, two charts), 20 times warm."""
+    """The slowest p95 of a site's view, a form's, and each chart's, 20 times warm."""
 
     def fetch(query: str) -> None:
         if b'id="funnel"' not in desk.get(f"/staff/dashboard/{query}").content:

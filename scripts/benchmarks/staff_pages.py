@@ -66,12 +66,17 @@ PAGES = [
     "dashboard/people/screened/",
     "dashboard/people/unscreened/",
     "dashboard/people/advised/",
+    "dashboard/people/registered/",
+    "dashboard/people/completion/",
+    "dashboard/people/diagnosed/",
+    "dashboard/people/not_referred/",
     "dashboard/people/in_care/",
     "dashboard/people/overdue/",
     "exports/",
     "monthly-report/",
 ]
 ADMINS_PAGES = ["accounts/", "audit/", "audit/?subject={person}", "audit/?kind=erase"]
+ADMINS_PAGES += ["sites/", "imports/", "languages/", "models/", "accuracy/{site}/sample/"]
 SEARCHES = ["nobody of this name", "a", "98765", "{code}"]
 
 
