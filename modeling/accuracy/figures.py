@@ -105,19 +105,20 @@ def weighted_table(sample: Sample, results: np.ndarray, levels: int) -> np.ndarr
 def _posterior(sample: Sample, results: np.ndarray, draws: int, prior_by: np.ndarray) -> np.ndarray:
     """Draws of `weighted_table`, without the prior and with it. Seeded, so that they repeat."""
     random, levels = np.random.default_rng(0), int(max(results.max(), 1)) + 1
-    tables = np.zeros((2, draws, levels, 2))
+    # With the draws last, since NumPy is slow along a short axis.
+    tables = np.zeros((2, 2 * levels, draws))
     for stratum in np.unique(sample.strata):
         members = sample.strata == stratum
         seen = members & sample.examined
         cells = 2 * results[seen] + sample.outcome[seen].astype(int)
-        counts = np.bincount(cells, minlength=2 * levels).reshape(levels, 2)
-        spread = np.bincount(results[members], prior_by[members], levels)
-        prior = 0.5 * spread / spread.sum()
-        bare = random.gamma(counts, size=tables.shape[1:])
-        shares = np.array([bare, bare + random.gamma(prior[:, None], size=bare.shape)])
-        size = random.gamma(sample.count(members), size=(draws, 1, 1))
-        tables += size * shares / shares.sum(axis=(-2, -1), keepdims=True)
-    return tables
+        counts = np.bincount(cells, minlength=2 * levels)
+        spread = np.bincount(results[members], prior_by[members], levels).repeat(2)
+        held, prior = np.flatnonzero(spread), spread / spread.sum()
+        bare = random.standard_gamma(counts[held, None], (len(held), draws))
+        shares = np.array([bare, bare + random.standard_gamma(prior[held, None], bare.shape)])
+        size = random.standard_gamma(sample.count(members), draws)
+        tables[:, held] += shares * (size / shares.sum(axis=1, keepdims=True))
+    return tables.transpose(0, 2, 1).reshape(2, draws, levels, 2)
 
 
 def _shares(table: np.ndarray) -> np.ndarray:

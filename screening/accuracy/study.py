@@ -14,7 +14,7 @@ from modeling.accuracy.sample import Sample
 from screening.records import bulk
 from screening.records.models import Screening, Site
 from screening.records.models.people import Finding
-from screening.records.models.screenings import IS_STUDIED, STUDIED
+from screening.records.models.screenings import DATED, IS_STUDIED, STUDIED
 from screening.results.result import Advice, Status
 
 LEVELS = (Advice.SEE_DOCTOR, Advice.FOLLOW_UP, Advice.NO_SIGNS)
@@ -75,7 +75,8 @@ class Study:
             "lowest": Min("probability", filter=first),
         }
         unexamined = self.checks.filter(finding="").values(*STUDIED)
-        examined = self.checks.filter(EXAMINED).values(*STUDIED, "probability")
+        # In the order of their index, or SQLite would take another and read all the site's checks.
+        examined = self.checks.filter(EXAMINED).values(*STUDIED, *DATED, "probability")
         columns = [*STUDIED, *counts]
         one, other = (
             each.annotate(**counts).values_list(*columns) for each in (unexamined, examined)
