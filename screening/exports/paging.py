@@ -9,11 +9,11 @@ from django.db.models import Q, QuerySet, TextField
 from django.db.models.functions import Cast, JSONObject
 from orjson import loads
 
-from screening.records.bulk import batches
-
 Record = dict[str, Any]
-# Planning a query costs PostgreSQL as much as 500 rows, but parsed rows take more memory.
-ROWS_A_QUERY, BATCH = 1_500, 250
+# Planning a query costs PostgreSQL as much as 500 rows.
+ROWS_A_QUERY = 1_500
+# So few parsed rows stay in the processor's cache, which saves a third of the time.
+BATCH = 25
 
 
 def read_ahead(
@@ -22,9 +22,9 @@ def read_ahead(
     documents: Mapping[str, str],
     after: Callable[[Record], Q],
     report: Callable[[int], None],
-) -> Iterator[list[Record]]:
+) -> Iterator[Record]:
     """
-    Batches of records, whose values are as JSON has them. `documents` are the JSON columns.
+    Records, whose values are as JSON has them. `documents` are the JSON columns.
 
     The database makes each page while the caller works on the one before, so any other query would
     wait. `report` may make some: it is given each page's size in between.
@@ -53,4 +53,4 @@ def read_ahead(
                 return
             report(len(page))
             asked = ask(texts.filter(after(parsed(page[-1]))))
-            yield from batches(map(parsed, page), BATCH)
+            yield from map(parsed, page)

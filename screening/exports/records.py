@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from datetime import UTC, datetime
+from functools import cache
 from operator import itemgetter
 
 from django.db.models import F, Q, QuerySet, TextField
@@ -11,9 +12,10 @@ from questionnaires.fields import Number
 from questionnaires.models import VERSIONS
 from screening.exports.columns import stored_columns
 from screening.exports.ids import hyphenated
-from screening.exports.paging import Record, read_ahead
-from screening.exports.unidentified import Disguise
+from screening.exports.paging import BATCH, Record, read_ahead
+from screening.exports.unidentified import SHUFFLED, Disguise
 from screening.instruments.assess import message_of
+from screening.records.bulk import batches
 from screening.records.models import Screening
 from screening.results.result import Result
 
@@ -34,7 +36,8 @@ def record_batches(
         (["pk"], after_id) if disguise else (["taken_on", "received_at", "pk"], later_than)
     )
     latest = screenings.filter(revisions__number=F("revision_number")).order_by(*order)
-    for records in read_ahead(latest, columns, DOCUMENTS, after, report):
+    found = read_ahead(latest, columns, DOCUMENTS, after, report)
+    for records in batches(found, SHUFFLED if disguise else BATCH):
         for record in records:
             record["id"] = hyphenated(record["id"])
             record["person_id"] = hyphenated(record["person_id"])
@@ -56,12 +59,17 @@ def later_than(last: Record) -> Q:
     return Q(taken_on__gte=day) & later
 
 
-def add_messages(form: str, records: list[Record]) -> None:
-    """As the API would word them, in the active language."""
-    numbers = {
-        version: [item for item in each.answer_fields().items() if isinstance(item[1], Number)]
+@cache
+def number_fields(form: str) -> dict[int, list[tuple[str, Number]]]:
+    return {
+        version: [(name, f) for name, f in each.answer_fields().items() if isinstance(f, Number)]
         for version, each in VERSIONS[form].items()
     }
+
+
+def add_messages(form: str, records: list[Record]) -> None:
+    """As the API would word them, in the active language."""
+    numbers = number_fields(form)
     for record in records:
         answers, result = record["answers"], record["result"]
         asked = numbers.get(record["form_version"], ())

@@ -12,8 +12,9 @@ from screening.exports.ids import hyphenated
 from screening.exports.paging import Record, read_ahead
 from screening.exports.records import after_id
 from screening.exports.tables import Table
-from screening.exports.unidentified import Disguise
+from screening.exports.unidentified import SHUFFLED, Disguise
 from screening.jobs import Run
+from screening.records.bulk import batches
 from screening.records.findings import RuledOut, Severity, Subtype
 from screening.records.models import Referral
 from screening.records.models.people import Finding
@@ -81,9 +82,10 @@ class ReferralTable:
     def records(self) -> Iterator[Record]:
         own = {c.name: c.path for c in self.columns if c.name not in self.signed}
         rows, job = self.referrals.order_by("pk"), self.run.job
-        for records in read_ahead(
+        found = read_ahead(
             rows, own, {SIGNED: SIGNED}, after_id, lambda _n: self.run.progress(job.done, job.total)
-        ):
+        )
+        for records in batches(found, SHUFFLED):
             self.run.holds(record["person_id"] for record in records)
             yield from sorted(map(self.tidied, records), key=itemgetter("id"))
 

@@ -10,10 +10,10 @@ from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
 from modeling.tables import safe_cell
+from screening.exports.paging import BATCH
 from screening.records.bulk import batches
 
 Row = dict[str, Any]
-ROWS_A_WRITE = 250
 FIRST_EXCEL_DAY = "1900-01-01"
 COLUMN_WIDTH = 16
 PANIC_CODE = re.compile(r"Os \{ code: (\d+)")
@@ -36,7 +36,7 @@ def write_csv(file: BinaryIO, table: Table) -> None:
 
     # Without the byte order mark, Excel garbles every script but Latin.
     writer.write_csv([{name: name for name in table.headings}], file, header=False, bom=True)
-    for batch in batches(table.rows, ROWS_A_WRITE):
+    for batch in batches(table.rows, BATCH):
         for name in table.uncoded:
             for row in batch:
                 if type(cell := row[name]) is str:

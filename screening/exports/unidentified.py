@@ -14,6 +14,8 @@ from screening.records.model_versions import rates_of
 from screening.results.base_rates import base_rate, log_odds, updated
 
 TOP_AGE = 90
+# Rows are sorted by pseudonym so many at a time, which hides the order of their real ids.
+SHUFFLED = 250
 FREE_TEXT = {
     name
     for versions in VERSIONS.values()
