@@ -33,11 +33,11 @@ def clues(entry: Entry, key: str) -> Iterator[Clue]:
 
 
 class Index:
-    """Most of a site is like no row of a file, so clues are worked out only once asked for."""
-
     def __init__(self) -> None:
         self.people: dict[Clue, list[UUID]] = defaultdict(list)
-        self.keys: set[str] = set()
+        # By their name's key, and then their year of birth.
+        self.namesakes: dict[str, dict[int, list[UUID]]] = defaultdict(dict)
+        # Those whose clues are not worked out yet, by what the clues begin with.
         self.waiting: dict[str, list[Known]] = defaultdict(list)
         self.with_phones: list[Known] = []
         self.with_ids: list[Known] = []
@@ -45,7 +45,14 @@ class Index:
         self.holders: dict[str, UUID] = {}
 
     def add(self, pk: UUID, entry: Entry, key: str) -> None:
-        self.keys.add(key)
+        self.namesakes[key].setdefault(entry.birth_year, []).append(pk)
+        for clue in clues(entry, key):
+            self.people[clue].append(pk)
+        if entry.outside_id:
+            self.with_ids.append((pk, entry, key))
+
+    def add_stored(self, pk: UUID, entry: Entry, key: str) -> None:
+        """Most of a site is like no row of a file, so their clues wait until asked for."""
         self.waiting[key].append(known := (pk, entry, key))
         if entry.phone:
             self.with_phones.append(known)
@@ -61,20 +68,26 @@ class Index:
 
     def born_about(self, year: int, key: str) -> list[UUID]:
         """Those of a like name, with any whose year is not known."""
-        years = (*range(year - YEARS_APART, year + YEARS_APART + 1), 0) if key in self.keys else ()
-        return [pk for each in years for pk in self.having((key, each))]
+        self.catch_up(key)
+        by_year = self.namesakes.get(key, {})
+        years = by_year.keys() & (*range(year - YEARS_APART, year + YEARS_APART + 1), 0)
+        return [pk for each in years for pk in by_year[each]]
 
     def linked_to(self, entry: Entry, key: str) -> set[UUID]:
         while entry.phone and self.with_phones:
             known = self.with_phones.pop()
             for end in phone_ends(known[1].phone):
                 self.waiting[end].append(known)
-        return {pk for clue in clues(entry, key) for pk in self.having(clue)}
+        linked: set[UUID] = set()
+        for clue in clues(entry, key):
+            self.catch_up(clue[0])
+            linked.update(self.people.get(clue, ()))
+        return linked
 
-    def having(self, clue: Clue) -> list[UUID]:
-        """A name's key with a year of birth is a clue too."""
-        for pk, entry, key in self.waiting.pop(clue[0], ()):
-            for each in ((key, entry.birth_year), *clues(entry, key)):
-                if each[0] == clue[0]:
-                    self.people[each].append(pk)
-        return self.people.get(clue, [])
+    def catch_up(self, start: str) -> None:
+        for pk, entry, key in self.waiting.pop(start, ()):
+            if key == start:
+                self.namesakes[key].setdefault(entry.birth_year, []).append(pk)
+            for clue in clues(entry, key):
+                if clue[0] == start:
+                    self.people[clue].append(pk)

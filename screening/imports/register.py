@@ -96,7 +96,8 @@ class Register:
             if into and into not in here:
                 continue  # A held record, whose site was a guess, may be merged into any site's.
             if (into or pk) not in mistakes:
-                self.add(pk, Entry._make(details), key)
+                self.people[pk] = entry = Entry._make(details)
+                self.index.add_stored(pk, entry, key)
             elif pk not in self.undone:
                 self.mistakes.add(pk)
             if into:

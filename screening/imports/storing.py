@@ -59,7 +59,7 @@ def store_in_turns(batches: Iterator[Unsaved], other: Executor, go_on: Callable[
 
 def store_all(batches: Iterator[Unsaved], rows: int, go_on: Callable[[], None]) -> None:
     """`go_on` raises an error if no more should be stored."""
-    with bulk.larger_cache(CACHE_MEGABYTES), bulk.collecting_seldom():
+    with bulk.larger_cache(CACHE_MEGABYTES):
         if rows < MANY_ROWS:
             for unsaved in batches:
                 ImportDraft(*unsaved).store()

@@ -53,7 +53,6 @@ def opened(run: jobs.Run, upload: Upload) -> Iterator[tuple[Table, Site, Choices
     headings = columns.headings_for(upload.kind, choices.columns)
     try:
         with (
-            bulk.collecting_seldom(),
             jobs.open_file(StoredFile.objects.get(pk=upload.upload, owner=owner)) as file,
             open_table(cast(BinaryIO, file), headings, LIMITS, may_repeat=True) as table,
         ):
@@ -68,6 +67,7 @@ def problems(run: jobs.Run, preview: Preview) -> Iterator[list[Any]]:
         run.progress(preview.counts["rows"], 0)
 
 
+@bulk.collecting_seldom()
 def check_file(run: jobs.Run, **arguments: Any) -> dict[str, int]:
     """Stores no record. What it shows of people goes in files, which erasure reaches."""
     upload, counts = Upload(**arguments), {}
@@ -135,6 +135,7 @@ def require_turn(run: jobs.Run, site_id: int) -> None:
         )
 
 
+@bulk.collecting_seldom()
 def import_file(run: jobs.Run, rows: int, left_out: int = 0, **arguments: Any) -> dict[str, int]:
     """`rows` and `left_out` are as its preview showed them."""
     upload, counts = Upload(**arguments), Counter[str]()

@@ -114,12 +114,11 @@ def same_name(first: str, second: str) -> bool:
         return False
     if ours == theirs:
         return True
-    if name_key(first) != name_key(second):
-        return False
     if len(ours) < len(theirs):
         ours, theirs = theirs, ours
     orders = permutations(ours) if len(ours) <= spellings.MOST_WORDS else [ours]
-    return any(_sound_alike(order, theirs) for order in orders)
+    is_alike = any(_sound_alike(order, theirs) for order in orders)
+    return is_alike and name_key(first) == name_key(second)
 
 
 def _searched(sound: str) -> str:

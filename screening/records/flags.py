@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from datetime import date
-from itertools import groupby, islice
+from itertools import chain, groupby, islice
 from operator import itemgetter
 from uuid import UUID
 
@@ -87,13 +87,13 @@ def namesakes_of(people: Sequence[Person]) -> Iterator[tuple[Person, Person]]:
         by_key[person.village_id, person.name_key].append(person)
     alike = defaultdict(list)
     for batch in bulk.batches(by_key, bulk.MOST_VALUES // 2):
-        villages, keys = (set(column) for column in zip(*batch, strict=True))
-        for pk, name, *key in bulk.rows(
-            "SELECT id, name, village_id, name_key FROM records_person"
-            f" WHERE name_key IN ({bulk.marks(keys)}) AND village_id IN ({bulk.marks(villages)})",
-            [*keys, *villages],
+        pairs = ", ".join(["(%s, %s)"] * len(batch))
+        for pk, name, village, key in bulk.rows(
+            f"SELECT id, name, village_id, name_key FROM (VALUES {pairs}) AS wanted"
+            " JOIN records_person ON village_id = column1 AND name_key = column2",
+            [*chain.from_iterable(batch)],
         ):
-            for person in by_key.get(tuple(key), ()):
+            for person in by_key[village, key]:
                 if same_name(person.name, name) and person.pk != (found := bulk.as_uuid(pk)):
                     alike[found].append(person)
     for other in bulk.select(Person, "id", alike):
