@@ -37,7 +37,7 @@ class Sample:
     referred: np.ndarray
     # 1 or 0, and NaN for those who were not examined.
     outcome: np.ndarray
-    # NaN for those who got none. A shared place has that of any one of its people.
+    # NaN for those who got none. Of the unexamined, no more than that is ever asked.
     probability: np.ndarray
     # How many the place holds.
     people: np.ndarray

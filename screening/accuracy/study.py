@@ -3,22 +3,36 @@
 from collections.abc import Iterator
 from datetime import date
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from django.conf.locale import LANG_INFO
-from django.db.models import Count, Min, Q, QuerySet
+from django.db.models import Aggregate, Count, Q, QuerySet, TextField, Value
+from django.db.models.functions import Cast
 from django.utils.translation import gettext as _
 
 from modeling.accuracy.sample import Sample
-from screening.records import bulk
 from screening.records.models import Screening, Site
 from screening.records.models.people import Finding
-from screening.records.models.screenings import DATED, IS_STUDIED, STUDIED
+from screening.records.models.screenings import IS_STUDIED, STUDIED
 from screening.results.result import Advice, Status
 
 LEVELS = (Advice.SEE_DOCTOR, Advice.FOLLOW_UP, Advice.NO_SIGNS)
 EXAMINED = Q(finding__gt="")
+
+
+class Listed(Aggregate):
+    """A group's numbers with commas between, which is far quicker to read than a row for each."""
+
+    function = "GROUP_CONCAT"
+
+    def __init__(self, name: str, among: Q) -> None:
+        super().__init__(
+            Cast(name, TextField()), Value(","), filter=among, output_field=TextField()
+        )
+
+    def as_postgresql(self, compiler: Any, connection: Any) -> Any:
+        return self.as_sql(compiler, connection, function="STRING_AGG")
 
 
 def language_name(code: str) -> str:
@@ -51,8 +65,10 @@ class Study:
 
     @property
     def checks(self) -> QuerySet[Screening]:
-        days = (self.start or date.min, self.end or date.max)
-        return Screening.objects.filter(IS_STUDIED, site=self.site, taken_on__range=days)
+        since = Q(taken_on__gte=self.start) if self.start else Q()
+        # Negated, since SQLite takes any range for a narrow one, and would then read the table.
+        until = ~Q(taken_on__gt=self.end) if self.end else Q()
+        return Screening.objects.filter(IS_STUDIED, since, until, site=self.site)
 
     @property
     def _is_first(self) -> Q:
@@ -66,23 +82,15 @@ class Study:
 
     @cached_property
     def _tally(self) -> dict[str, np.ndarray]:
-        """Alike checks are counted together. The examined must be alike in probability too."""
-        first = self._is_first
+        """Alike checks are counted together, in the order of their index, which needs no sort."""
         counts = {
             "checks": Count("*"),
-            "firsts": Count("status", filter=first),
-            "with_probability": Count("probability", filter=first),
-            "lowest": Min("probability", filter=first),
+            "firsts": Count("status", filter=self._is_first),
+            "with_probability": Count("probability", filter=self._is_first),
+            "probabilities": Listed("probability", among=EXAMINED & self._is_first),
         }
-        unexamined = self.checks.filter(finding="").values(*STUDIED)
-        # In the order of their index, or SQLite would take another and read all the site's checks.
-        examined = self.checks.filter(EXAMINED).values(*STUDIED, *DATED, "probability")
         columns = [*STUDIED, *counts]
-        one, other = (
-            each.annotate(**counts).values_list(*columns) for each in (unexamined, examined)
-        )
-        # As the database gives them, since Django's conversions are slow.
-        rows = bulk.rows(*one.union(other, all=True).query.sql_with_params())
+        rows = list(self.checks.values(*STUDIED).annotate(**counts).values_list(*columns))
         return dict(zip(columns, np.array(rows, object).reshape(-1, len(columns)).T, strict=True))
 
     @cached_property
@@ -91,11 +99,12 @@ class Study:
         firsts, known = (self._tally[name].astype(int) for name in ("firsts", "with_probability"))
         # Each row comes twice: for those with a probability, and for those without.
         rows, people = np.tile(np.arange(len(firsts)), 2), np.append(known, firsts - known)
-        probability = np.append(self._tally["lowest"].astype(float), np.full(len(firsts), np.nan))
         is_examined = self._tally["finding"].astype(bool)[rows]
         places = np.where(is_examined, people, people > 0)
-        people = np.where(is_examined, 1, people)
-        return rows.repeat(places), probability.repeat(places), people.repeat(places)
+        probability = np.repeat([0, np.nan], len(firsts)).repeat(places)
+        listed = (each for text in self._tally["probabilities"] if text for each in text.split(","))
+        probability[is_examined.repeat(places) & (probability == 0)] = list(map(float, listed))
+        return rows.repeat(places), probability, np.where(is_examined, 1, people).repeat(places)
 
     def column(self, name: str, kind: type = object) -> np.ndarray:
         """By the sample's places. As floats, what is unknown is NaN. As booleans, it is false."""

@@ -31,7 +31,6 @@ STUDIED = [
     *("finding", "status", "advice", "is_referred", "draw_probability", "has_declined"),
     *("is_blind", "sex", "schooling", "language"),
 ]
-DATED = ["taken_on", "previous_on"]
 COUNTED_APART = {
     "for_a_doctor": models.Q(advice__in=[Advice.SEE_DOCTOR.value, Advice.URGENT.value]),
     "of_care": models.Q(form=CARE.slug),
@@ -151,7 +150,10 @@ class Screening(models.Model):
             ),
             # SQLite reads the table for any column that an index lacks, even its condition's.
             models.Index(
-                fields=["site", *STUDIED, *DATED, "probability", "form", "source", "review_state"],
+                fields=[
+                    *("site", *STUDIED, "taken_on", "previous_on", "probability"),
+                    *("form", "source", "review_state"),
+                ],
                 condition=IS_STUDIED,
                 name="checks_for_studies",
             ),
