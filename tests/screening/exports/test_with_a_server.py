@@ -22,6 +22,13 @@ every = Screening.objects.all()
 for disguise in (None, unidentified.Disguise()):
     ids = [row["id"] for rows in records.record_batches(every, disguise, id, id) for row in rows]
     print(len(ids) == len(set(ids)) == every.count())"""
+# PostgreSQL lists them by a function of its own.
+PROBABILITIES_OF_THE_EXAMINED = """
+from screening.accuracy.study import EXAMINED, Study
+studies = [Study(site) for site in Site.objects.all()]
+listed = [p for study in studies for p in study.sample.probability[study.sample.examined] if p >= 0]
+stored = [c.probability for study in studies for c in study.firsts.filter(EXAMINED)]
+print(len(listed) > 1, sorted(listed) == sorted(filter(None, stored)))"""
 
 
 def paper_forms(surname, count, **last_row):
@@ -99,6 +106,7 @@ def test_an_import_and_an_export_through_redis_celery_and_postgresql(tmp_path):
             import_on_two_processes(desk)
             assert len(desk.finished(report.path).files()) == 4
         assert server.python(IN_SHORT_PAGES).split() == ["True", "True"]
+        assert server.python(PROBABILITIES_OF_THE_EXAMINED).split() == ["True", "True"]
 
 
 def signed_in(new_page, demo, path, **options):
