@@ -109,6 +109,9 @@ class Person(models.Model):
                 fields=["site", "screened_on", "left_on", "registered_on", "id"],
                 name="people_registered",
             ),
+            PostgreSQLIndex(
+                fields=["screened_on", "registered_on", "left_on"], name="people_screened"
+            ),
             models.Index(
                 fields=["-is_urgent", "next_due", "id", "site", "next_step", "worker", "village"],
                 condition=Q(next_due__isnull=False),

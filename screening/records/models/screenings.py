@@ -148,6 +148,11 @@ class Screening(models.Model):
                 condition=IS_A_CHECK,
                 name="checks_for_charts",
             ),
+            PostgreSQLIndex(
+                fields=["taken_on", "form"], condition=IS_A_CHECK, name="checks_by_day"
+            ),
+            # For one site's flagged screenings.
+            PostgreSQLIndex(fields=["site", "id"], name="screenings_of_sites"),
             # SQLite reads the table for any column that an index lacks, even its condition's.
             models.Index(
                 fields=[
