@@ -13,7 +13,7 @@ from screening.records.services import ImportDraft, ImportedRow
 # Fewer are stored before another process could be of use.
 MANY_ROWS = 5_000
 # Batches in a turn. The job's own process takes fewer, since it also reads the file.
-OUR_SHARE, THEIR_SHARE = 2, 3
+OUR_SHARE, THEIR_SHARE = 1, 2
 CACHE_MEGABYTES = 40
 
 # In the second process, the batches that wait for their turn.
