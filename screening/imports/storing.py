@@ -26,12 +26,11 @@ class Unsaved(NamedTuple):
 
 
 def draft_theirs(batches: list[Unsaved]) -> None:
-    with bulk.collecting_seldom():
-        waiting[:] = starmap(ImportDraft, batches)
+    waiting[:] = starmap(ImportDraft, batches)
 
 
 def store_theirs() -> None:
-    with bulk.larger_cache(CACHE_MEGABYTES), bulk.collecting_seldom():
+    with bulk.larger_cache(CACHE_MEGABYTES):
         while waiting:
             waiting.pop(0).store()
 

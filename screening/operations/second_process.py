@@ -9,6 +9,7 @@ from concurrent.futures import ProcessPoolExecutor
 import django
 
 from screening.operations.supervisor import end_with_parent
+from screening.records.bulk import SELDOM
 
 
 def second_process() -> ProcessPoolExecutor:
@@ -22,3 +23,4 @@ def set_up() -> None:
     threading.Thread(target=end_with_parent, daemon=True).start()
     django.setup()
     gc.freeze()
+    gc.set_threshold(SELDOM)

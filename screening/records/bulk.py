@@ -23,6 +23,8 @@ Row = TypeVar("Row", bound=models.Model)
 
 # In one statement.
 MOST_VALUES = 10_000
+# New objects between two searches for cycles.
+SELDOM = 500_000
 ID_START = 0xFFFF << 112
 # Their values go to the database as they are.
 PLAIN = (
@@ -211,7 +213,7 @@ def run_many(statement: str, fields: Sequence[Any], values: Iterable[Sequence[An
 def collecting_seldom() -> Iterator[None]:
     """A batch makes many objects and few cycles. Looking for those often is slow."""
     usual = gc.get_threshold()
-    gc.set_threshold(500_000)
+    gc.set_threshold(SELDOM)
     try:
         yield
     finally:
