@@ -40,6 +40,7 @@ def run(prepare: Callable[[], None], listen: Listen) -> None:
         os.nice(5)  # an export can wait; a form should not
         (expire_backups if settings.REDIS_URL else watch_database)()
 
+    web.share_one_heap()
     with scratch_folder() as scratch:
         # prometheus_client reads this when it is imported, which Django's checks do.
         os.environ["PROMETHEUS_MULTIPROC_DIR"] = scratch

@@ -24,7 +24,6 @@ LARGEST_BODY = settings.UPLOAD_BYTES + 7 * MEGABYTE
 
 
 def serve(application: WSGIApplication, listener: socket.socket) -> None:
-    share_one_heap()
     waitress.serve(
         without_body_for_head(application),
         sockets=[listener],
@@ -47,7 +46,10 @@ def serve(application: WSGIApplication, listener: socket.socket) -> None:
 
 
 def share_one_heap() -> None:
-    """glibc gives each thread its own, which costs megabytes and gains Python's threads nothing."""
+    """
+    glibc gives each thread its own, which costs megabytes and gains Python's threads nothing.
+    Call it before any thread starts, since a heap that is once made stays in use.
+    """
     with suppress(AttributeError):  # other C libraries have no such setting
         ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
