@@ -9,7 +9,7 @@ from pathlib import Path
 
 import django
 
-from scripts.benchmarks.figure import Figure
+from scripts.benchmarks.figure import Figure, seconds
 
 
 def amount(value: float, unit: str) -> str:
@@ -20,6 +20,12 @@ def table_row(figure: Figure) -> str:
     budget = "" if figure.budget is None else amount(figure.budget, figure.unit)
     verdict = " **missed**" if figure.missed else ""
     return f"| {figure.what} | {amount(figure.value, figure.unit)}{verdict} | {budget} |"
+
+
+def pace(part: str) -> Figure:
+    """A virtual machine's speed comes and goes, and this tells that from a change in the code."""
+    taken = seconds(lambda: sum(number * number for number in range(10_000_000)))
+    return Figure(f"a fixed loop, before `{part}`", taken, "s")
 
 
 def main() -> int:
@@ -41,6 +47,7 @@ def main() -> int:
     print("| what | measured | budget |\n|---|---|---|")
     missed = False
     for name in chosen:
+        print(table_row(pace(name)), flush=True)
         for figure in parts[name]():
             print(table_row(figure), flush=True)
             missed |= figure.missed

@@ -5,6 +5,7 @@ import tempfile
 import threading
 import time
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
@@ -56,12 +57,12 @@ def starting_and_burst(folder: Path) -> Iterator[Figure]:
 
 def memory(folder: Path) -> Iterator[Figure]:
     """All of the default set-up's processes on a migrated database, after ten memory checks with
-    their PDFs. Libraries that this process has loaded too count only in part."""
+    their PDFs. They come two at a time, or one web process might serve them all while the other
+    stayed small. Libraries that this process has loaded too count only in part."""
     server = Server(folder)
     server.manage("migrate")
-    with server:
-        for _ in range(10):
-            complete_memory_check(server.url).pdf()
+    with server, ThreadPoolExecutor(2) as pool:
+        list(pool.map(lambda _: complete_memory_check(server.url).pdf(), range(10)))
         parent = psutil.Process(server.process.pid)
         used = sum(each.memory_full_info().pss for each in [parent, *parent.children()])
         yield Figure("memory of the whole server (PSS)", used / 2**20, "MB", 240)
