@@ -101,9 +101,11 @@ class Study:
         rows, people = np.tile(np.arange(len(firsts)), 2), np.append(known, firsts - known)
         is_examined = self._tally["finding"].astype(bool)[rows]
         places = np.where(is_examined, people, people > 0)
-        probability = np.repeat([0, np.nan], len(firsts)).repeat(places)
+        has_one = np.repeat([True, False], len(firsts))
+        # The unexamined keep the 0, which says only that they got one.
+        probability = np.where(has_one, 0, np.nan).repeat(places)
         listed = (each for text in self._tally["probabilities"] if text for each in text.split(","))
-        probability[is_examined.repeat(places) & (probability == 0)] = list(map(float, listed))
+        probability[(is_examined & has_one).repeat(places)] = list(map(float, listed))
         return rows.repeat(places), probability, np.where(is_examined, 1, people).repeat(places)
 
     def column(self, name: str, kind: type = object) -> np.ndarray:
